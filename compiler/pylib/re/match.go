@@ -22,7 +22,7 @@ func (m *match) group(number int, unmatched value.Value) value.Value {
 	if at.start < 0 {
 		return unmatched
 	}
-	return value.Str(m.scanner.runes[at.start:at.end])
+	return value.Str(m.scanner.cut(at.start, at.end))
 }
 
 func (m *match) groups(unmatched value.Value) value.Tuple {

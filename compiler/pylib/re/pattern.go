@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dlclark/regexp2"
+	"github.com/dlclark/regexp2/v2"
 
 	"drydock/compiler/value"
 )
@@ -94,7 +94,7 @@ func compile(source string, given flags) (*pattern, error) {
 	p := &pattern{translation: translated, source: source}
 	for i, format := range anchorFormats {
 		p.engines[i] = sync.OnceValues(func() (*regexp2.Regexp, error) {
-			engine, err := regexp2.Compile(fmt.Sprintf(format, "(?"+p.flags.modifiers()+":"+p.expr+")"), regexp2.None)
+			engine, err := regexp2.Compile(fmt.Sprintf(format, "(?"+p.flags.modifiers()+":"+p.expr+")"), regexp2.OptionMaxBacktrackingStackSize(-1)) // see MaxLoopedBytes
 			if err == nil {
 				engine.MatchTimeout = TimeLimit
 			}

@@ -1,8 +1,11 @@
 package re
 
 import (
+	"cmp"
 	"strings"
 	"time"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"drydock/compiler/value"
 )
@@ -17,6 +20,7 @@ type scanner struct {
 	thread     value.Thread
 	pattern    *pattern
 	runes      []rune // of the text, up to the request's end
+	narrow     bool   // each character is one byte
 	position   int
 	afterEmpty bool
 	matches    int
@@ -26,7 +30,15 @@ type scanner struct {
 func newScanner(t value.Thread, p *pattern, r request) *scanner {
 	runes := []rune(r.text)
 	r.start, r.end = min(max(r.start, 0), len(runes)), min(max(r.end, 0), len(runes))
-	return &scanner{request: r, thread: t, pattern: p, runes: runes[:r.end], position: r.start}
+	return &scanner{request: r, thread: t, pattern: p, runes: runes[:r.end], narrow: len(runes) == len(r.text), position: r.start}
+}
+
+// cut returns the characters from start to end.
+func (s *scanner) cut(start, end int) string {
+	if s.narrow {
+		return s.text[start:end]
+	}
+	return string(s.runes[start:end])
 }
 
 // find returns nil if there is no further match.
@@ -40,25 +52,27 @@ func (s *scanner) find(where anchoring) (*match, error) {
 			WithHint("search the text a line at a time")
 	}
 	began := time.Now()
-	found, timeout := engine.FindRunesMatchStartingAt(s.runes, s.position)
+	var m *match
+	timeout := engine.FindRunesMatches(s.runes, s.position, func(found regexp2.MatchView) bool {
+		m = &match{s, make([]span, found.GroupCount())}
+		for i := range m.spans {
+			m.spans[i] = span{-1, -1}
+			if start, length, ok := found.GroupRange(i); ok {
+				m.spans[i] = span{start, start + length}
+			}
+		}
+		return false // Python goes on differently after an empty match
+	})
 	took := time.Since(began)
 	if s.elapsed += took; timeout != nil || s.elapsed > TimeLimit {
 		return nil, value.LimitErrorf("the regular expression %.200s ran longer than the limit of %v",
 			value.Repr(value.Str(s.pattern.source)), TimeLimit).
 			WithHint("avoid repeats within repeats, such as (a+)+, which try every way to split the text")
 	}
-	if err := s.thread.Spend(1 + int(took/timePerStep)); err != nil || found == nil {
+	if err := s.thread.Spend(1 + int(took/timePerStep)); err != nil || m == nil {
 		return nil, err
 	}
-	m := &match{scanner: s}
-	for _, group := range found.Groups() {
-		at := span{-1, -1}
-		if len(group.Captures) > 0 {
-			at = span{group.Index, group.Index + group.Length}
-		}
-		m.spans = append(m.spans, at)
-	}
-	s.position, s.afterEmpty = m.spans[0].end, found.Length == 0
+	s.position, s.afterEmpty = m.spans[0].end, m.spans[0].start == m.spans[0].end
 	s.matches++
 	return m, nil
 }
@@ -80,9 +94,9 @@ func (s *scanner) each(visit func(before string, m *match) error) (string, error
 		from := s.position
 		m, err := s.next()
 		if m == nil || err != nil {
-			return string(s.runes[min(from, s.end):]), err
+			return s.cut(min(from, s.end), s.end), err
 		}
-		if err := visit(string(s.runes[from:m.spans[0].start]), m); err != nil {
+		if err := visit(s.cut(from, m.spans[0].start), m); err != nil {
 			return "", err
 		}
 	}
@@ -120,7 +134,7 @@ func (s *scanner) findAll() (value.Value, error) {
 func (s *scanner) split() (value.Value, error) {
 	parts := value.NewList()
 	rest, err := s.each(func(before string, m *match) error {
-		return parts.Append(append(value.Tuple{value.Str(before)}, m.groups(value.None)...)...)
+		return cmp.Or(parts.Append(value.Str(before)), parts.Append(m.groups(value.None)...))
 	})
 	if err != nil {
 		return nil, err
@@ -139,7 +153,8 @@ func (s *scanner) sub() (value.Value, error) {
 		if err != nil {
 			return err
 		}
-		out.WriteString(before + text)
+		out.WriteString(before)
+		out.WriteString(text)
 		return value.CheckStringSize(out.Len())
 	})
 	return value.Str(out.String() + rest), err
