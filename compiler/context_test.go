@@ -204,3 +204,13 @@ func TestAProjectsOwnMaterializationIsRecorded(t *testing.T) {
 	result.wantInScript("m.initial", "begin", "analyze", `create table "analytics"."m" as`, "commit")
 	result.wantInScript("m", "begin", "analyze", "create temporary table", `insert into "analytics"."m" (a, b)`, "commit")
 }
+
+func TestChangingTheGraphChangesOneThingForOneNode(t *testing.T) {
+	const show = "select '{% if execute %}{% for n in graph.nodes.values() %}{{ n.tags | length }}{{ n.meta | length }}{% endfor %}{% endif %}'"
+	result := files{
+		"models/a.sql": "{% if execute %}{% set b = graph.nodes['model.p.b'] %}{% do b.tags.append('x') %}{% do b.meta.update(k=1) %}{% endif %}" + show,
+		"models/b.sql": show,
+	}.compile(t, compiler.Options{})
+	result.wantQuery("a", "select '0011'")
+	result.wantQuery("b", "select '0000'")
+}

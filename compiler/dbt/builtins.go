@@ -147,6 +147,9 @@ func (c *context) aboutRun(name string) value.Value {
 		if c.parsing() {
 			return value.NewDict(0)
 		}
+		if !c.changes { // packages use its top level as a cache
+			return c.keep(name, func() value.Value { return c.renderer.flatGraph().Copy() })
+		}
 		return c.shared(name, c.renderer.flatGraph())
 	case "selected_resources":
 		if c.parsing() {

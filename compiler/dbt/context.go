@@ -31,7 +31,8 @@ type context struct {
 	// naming is true in a macro that generates a name, which will not run again to report what parsing lets pass.
 	naming bool
 
-	copies copies
+	// changes is true once the evaluation has tried to change a value that all nodes share.
+	changes bool
 	// kept holds the values that must be the same object each time a template names them.
 	kept map[string]value.Value
 	// added holds the names that templates have put into `context`.
@@ -40,16 +41,6 @@ type context struct {
 	session session
 	outcome Outcome
 }
-
-// copies says how much of the values that all nodes share an evaluation has for itself.
-type copies uint8
-
-const (
-	noCopies copies = iota
-	// allButNodes leaves out what is inside `graph`, since packages use its top level as a cache.
-	allButNodes
-	allCopies
-)
 
 // evaluate calls work with a thread whose host is a copy of c.
 //
@@ -65,10 +56,10 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 			attempt.found = &findings{}
 		}
 		err := work(&attempt)
-		if c.copies == allCopies || !errors.Is(err, value.ErrFrozen) {
+		if c.changes || !errors.Is(err, value.ErrFrozen) {
 			return &attempt, attempt.session.firstError(err)
 		}
-		c.copies++
+		c.changes = true
 	}
 }
 
@@ -138,15 +129,10 @@ func (c *context) keep(key string, build func() value.Value) value.Value {
 
 // shared returns a frozen value that all nodes see, or this evaluation's own copy of it.
 func (c *context) shared(key string, v value.Value) value.Value {
-	if c.copies == noCopies {
+	if !c.changes {
 		return v
 	}
-	return c.keep(key, func() value.Value {
-		if key == "graph" && c.copies == allButNodes {
-			return v.(*value.Dict).Copy()
-		}
-		return value.DeepCopy(v)
-	})
+	return c.keep(key, func() value.Value { return value.Thaw(v) })
 }
 
 // render renders the template at span.

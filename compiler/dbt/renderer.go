@@ -108,16 +108,17 @@ type Renderer struct {
 	graph    *graph.Graph
 	selected []*graph.Node
 
-	flatGraph, selectedIDs func() value.Value
-	cteNames               func() map[string]string
-	byParts                func() map[[3]string]*graph.Node
+	flatGraph   func() *value.Dict
+	selectedIDs func() value.Value
+	cteNames    func() map[string]string
+	byParts     func() map[[3]string]*graph.Node
 }
 
 // Renderer returns the renderer for g, of which this run compiles the selected nodes.
 func (e *Engine) Renderer(g *graph.Graph, selected []*graph.Node) *Renderer {
 	return &Renderer{
 		Engine: e, graph: g, selected: selected,
-		flatGraph: sync.OnceValue(func() value.Value { return manifest.FlatGraph(g) }),
+		flatGraph: sync.OnceValue(func() *value.Dict { return manifest.FlatGraph(g) }),
 		selectedIDs: sync.OnceValue(func() value.Value {
 			ids := make([]string, len(selected))
 			for i, n := range selected {

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"drydock/compiler/graph"
-	"drydock/compiler/parallel"
 	"drydock/compiler/project"
 	"drydock/compiler/pylib"
 	"drydock/compiler/value"
@@ -56,39 +55,32 @@ func newDescriber(to sink, dialect *dialects.Dialect, run Run) *describer {
 // Describe returns a new dict of the fields of n, as templates see a node in
 // `graph` or in generate_alias_name. It does not need n to be in a graph yet.
 func Describe(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
-	return build(&valueSink{}, dialect, n)
+	return build(manner{}, dialect, n, (*describer).nodeFields)
 }
 
 // Model is like [Describe], but without the fields that are none, as templates see `model`.
 func Model(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
-	return build(&valueSink{omitNone: true}, dialect, n)
+	return build(manner{omitNone: true}, dialect, n, (*describer).nodeFields)
 }
 
-// FlatGraph returns what templates see as `graph`, frozen.
+// FlatGraph returns what templates see as `graph`, frozen. Each part is made when it is first read.
 func FlatGraph(g *graph.Graph) *value.Dict {
 	flat := value.NewDict(0)
 	sections := sectionsOf(g)
 	for _, name := range []string{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries"} {
 		nodes := sections[name]
-		described := make([]*value.Dict, len(nodes))
-		parallel.Each(chunks(len(nodes)), func(job int) {
-			to := &valueSink{readOnly: true}
-			for i := job * chunkSize; i < min((job+1)*chunkSize, len(nodes)); i++ {
-				described[i] = build(to, g.Project.Target.Dialect, nodes[i])
+		section := value.Deferred(func() *value.Dict {
+			byID := value.NewDict(len(nodes))
+			for _, n := range nodes {
+				byID.Put(n.ID, value.Deferred(func() *value.Dict {
+					return build(manner{readOnly: true}, g.Project.Target.Dialect, n, (*describer).nodeFields)
+				}))
 			}
+			return byID
 		})
-		section := value.NewDict(len(nodes))
-		for i, n := range nodes {
-			section.Put(n.ID, described[i])
-		}
 		flat.Put(name, section)
 	}
 	return value.Freeze(flat)
-}
-
-func build(to *valueSink, dialect *dialects.Dialect, n *graph.Node) *value.Dict {
-	newDescriber(to, dialect, Run{}).node(n)
-	return to.take()
 }
 
 // sectionOf returns the key of the manifest that lists n when it is enabled.

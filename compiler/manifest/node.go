@@ -14,9 +14,22 @@ import (
 	"drydock/parser/source"
 )
 
-// node writes n as one object, with its fields in dbt's order.
-func (d *describer) node(n *graph.Node) {
-	d.open("", false)
+func (d *describer) node(n *graph.Node) { d.part("", n, (*describer).nodeFields) }
+
+// part writes an object that takes some work. Templates read few of them, so theirs wait until they do.
+func (d *describer) part(key string, n *graph.Node, fields func(*describer, *graph.Node)) {
+	if values, ok := d.sink.(*valueSink); ok {
+		how, dialect := values.manner, d.dialect
+		values.add(key, value.Deferred(func() *value.Dict { return build(how, dialect, n, fields) }))
+		return
+	}
+	d.open(key, false)
+	fields(d, n)
+	d.close(false)
+}
+
+// nodeFields writes the fields of n, in dbt's order.
+func (d *describer) nodeFields(n *graph.Node) {
 	switch n.Kind {
 	case project.Source:
 		d.source(n)
@@ -35,7 +48,6 @@ func (d *describer) node(n *graph.Node) {
 	default:
 		d.executable(n)
 	}
-	d.close(false)
 }
 
 func (d *describer) identity(name string, kind project.Kind, pkg *project.Package, path, originalPath, id string) {
@@ -53,12 +65,12 @@ func (d *describer) resource(n *graph.Node) {
 }
 
 func (d *describer) config(n *graph.Node) {
-	d.open("config", false)
-	for key, v := range n.Config.All() {
-		d.name(key)
-		d.value("", v)
-	}
-	d.close(false)
+	d.part("config", n, func(d *describer, n *graph.Node) {
+		for key, v := range n.Config.All() {
+			d.name(key)
+			d.value("", v)
+		}
+	})
 }
 
 func (d *describer) unrenderedConfig(n *graph.Node) {
@@ -75,7 +87,7 @@ func (d *describer) executable(n *graph.Node) {
 	d.config(n)
 	d.texts("tags", n.Tags(n.Config))
 	d.text("description", n.Description)
-	d.columns(n.Columns)
+	d.columns(n)
 	d.mapping("meta", n.Config.Get("meta"))
 	d.optional("group", n.Group())
 	d.docsSetting(n.Config.Get("docs"))
@@ -132,8 +144,8 @@ func rawCode(n *graph.Node) string {
 const maxHashedSeed = 1 << 20
 
 func (d *describer) checksum(n *graph.Node) {
-	method, sum := checksumOf(n)
-	d.object("checksum", func() {
+	d.part("checksum", n, func(d *describer, n *graph.Node) {
+		method, sum := checksumOf(n)
 		d.text("name", method)
 		d.text("checksum", sum)
 	})
@@ -229,7 +241,7 @@ func (d *describer) calls(key string, n *graph.Node, kind project.Kind) {
 }
 
 func (d *describer) dependsOn(n *graph.Node) {
-	d.object("depends_on", func() {
+	d.part("depends_on", n, func(d *describer, n *graph.Node) {
 		d.texts("macros", n.Macros)
 		d.list("nodes", func() {
 			for _, parent := range n.Parents {
@@ -258,7 +270,7 @@ func (d *describer) genericTest(n *graph.Node) {
 	} else {
 		d.null("attached_node")
 	}
-	d.object("test_metadata", func() {
+	d.part("test_metadata", n, func(d *describer, n *graph.Node) {
 		d.text("name", n.Test.Name)
 		d.object("kwargs", func() {
 			for _, argument := range n.Test.Arguments {

@@ -77,9 +77,9 @@ func testedColumns(test *project.GenericTest) (columns []string) {
 	return columns
 }
 
-func (d *describer) columns(columns []*project.Column) {
-	d.object("columns", func() {
-		for _, column := range columns {
+func (d *describer) columns(n *graph.Node) {
+	d.part("columns", n, func(d *describer, n *graph.Node) {
+		for _, column := range n.Columns {
 			d.name(column.Name)
 			d.object("", func() { d.column(column) })
 		}
@@ -143,7 +143,7 @@ func (d *describer) source(n *graph.Node) {
 	d.value("freshness", n.Config.Get("freshness"))
 	externalForm()(d.writer, "external", n.Entry.Get("external"))
 	d.text("description", n.Description)
-	d.columns(n.Columns)
+	d.columns(n)
 	d.mapping("meta", n.Config.Get("meta"))
 	d.mapping("source_meta", table.SourceMeta)
 	d.texts("tags", n.Tags(n.Config))

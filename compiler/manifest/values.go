@@ -3,18 +3,37 @@ package manifest
 import (
 	"sync"
 
+	"drydock/compiler/graph"
 	"drydock/compiler/value"
+	"drydock/dialects"
 )
 
 // A valueSink builds what templates see. Fields wait on a stack until their
 // container closes, so that it is made once, at its final size.
 type valueSink struct {
-	omitNone bool // as dbt does for `model`
-	readOnly bool // the result will be frozen, so it may share values
-
+	manner
 	named  string
 	fields []keyed
 	starts []int // where the fields of each open container begin
+}
+
+type manner struct {
+	omitNone bool // as dbt does for `model`
+	readOnly bool // the result will be frozen, so it may share values
+}
+
+var valueSinks = sync.Pool{New: func() any { return new(valueSink) }}
+
+// build returns a dict of what fields writes about n.
+func build(how manner, dialect *dialects.Dialect, n *graph.Node, fields func(*describer, *graph.Node)) *value.Dict {
+	s := valueSinks.Get().(*valueSink)
+	s.manner, s.fields = how, s.fields[:0]
+	s.open("", false)
+	fields(&describer{writer: writer{s}, dialect: dialect, createdAt: value.Int(0)}, n)
+	s.close(false)
+	built := s.fields[0].value.(*value.Dict)
+	valueSinks.Put(s)
+	return built
 }
 
 type keyed struct {
@@ -77,11 +96,4 @@ func (s *valueSink) container(fields []keyed, isList bool) value.Value {
 		dict.Put(field.key, field.value)
 	}
 	return dict
-}
-
-// take returns the dict that was last described, and leaves s ready for another.
-func (s *valueSink) take() *value.Dict {
-	described := s.fields[0].value.(*value.Dict)
-	s.fields = s.fields[:0]
-	return described
 }

@@ -76,10 +76,37 @@ func (c *compiler) sequence(span source.Span, list []jinja.Expr, wrap func([]val
 func asList(items []value.Value) value.Value  { return value.NewList(items...) }
 func asTuple(items []value.Value) value.Value { return value.Tuple(items) }
 
+// dict compiles a dict. Packages spell out all their defaults each time that they want one, so the
+// entries up to the first key that is computed or repeated are laid out once, and then copied.
 func (c *compiler) dict(e *jinja.Dict) expression {
-	keys, values, span := c.expressions(e.Keys), c.expressions(e.Values), e.Span()
+	type blank struct {
+		at       int
+		evaluate expression
+	}
+	var blanks []blank
+	layout := value.NewDict(len(e.Keys))
+	for i := range e.Keys {
+		key, isText := e.Keys[i].(*jinja.String)
+		if !isText || layout.Get(key.Value) != nil {
+			break
+		}
+		v := c.scalar(e.Values[i])
+		if v == nil {
+			v, blanks = value.None, append(blanks, blank{i, c.expression(e.Values[i])})
+		}
+		layout.Put(key.Value, v)
+	}
+	laid := value.Freeze(layout).Len()
+	keys, values, span := c.expressions(e.Keys[laid:]), c.expressions(e.Values[laid:]), e.Span()
 	return func(f *frame) (value.Value, error) {
-		d := value.NewDict(len(keys))
+		d := layout.Copy()
+		for _, blank := range blanks {
+			v, err := blank.evaluate(f)
+			if err != nil {
+				return nil, f.fail(span, err)
+			}
+			d.PutAt(blank.at, v)
+		}
 		for i := range keys {
 			key, v, err := f.evaluatePair(keys[i], values[i])
 			if err == nil {

@@ -38,9 +38,7 @@ func Freeze[V Value](v V) V {
 		case *Dict:
 			if next != nil && !next.frozen {
 				next.frozen = true
-				for _, item := range next.All() {
-					pending = append(pending, item)
-				}
+				pending = append(pending, next.values...) // a deferred dict freezes its own when it gets them
 			}
 		case *Set:
 			pending = append(pending, &next.members)
@@ -61,26 +59,42 @@ func Freeze[V Value](v V) V {
 
 // DeepCopy returns a copy of v in which no list, dict or set is frozen or shared
 // with v. Values of other packages' types are shared.
-func DeepCopy(v Value) Value {
+func DeepCopy(v Value) Value { return (&copier{}).copy(v) }
+
+// Thaw is [DeepCopy] for a frozen value. It copies each dict only when that is first used, so
+// its cost does not grow with what is never read. Parts that v shares only to save memory come apart.
+func Thaw(v Value) Value { return (&copier{lazy: true}).copy(v) }
+
+type copier struct {
+	lazy    bool
+	within  *thawed
+	copies  map[identity]Value
+	pending []*Value // places in copies that still hold an original container
+}
+
+func (c *copier) copy(v Value) Value {
 	if _, ok := identify(v); !ok {
 		return v
 	}
-	c := copier{copies: map[identity]Value{}}
-	for c.pending = append(c.pending, &v); len(c.pending) > 0; {
+	root := v
+	c.copyLater(&root)
+	c.finish()
+	return root
+}
+
+func (c *copier) finish() {
+	for len(c.pending) > 0 {
 		place := c.pending[len(c.pending)-1]
 		c.pending = c.pending[:len(c.pending)-1]
 		id, _ := identify(*place)
+		if c.copies == nil {
+			c.copies = map[identity]Value{}
+		}
 		if c.copies[id] == nil {
 			c.copies[id] = c.shallowCopy(*place)
 		}
 		*place = c.copies[id]
 	}
-	return v
-}
-
-type copier struct {
-	copies  map[identity]Value
-	pending []*Value // places in copies that still hold an original container
 }
 
 func (c *copier) shallowCopy(v Value) Value {
@@ -107,14 +121,41 @@ func (c *copier) copyItems(items []Value) []Value {
 
 func (c *copier) copyDict(d *Dict) *Dict {
 	d = d.Copy()
-	for i := range d.entries {
-		c.copyLater(&d.entries[i].value)
+	for i := range d.values {
+		c.copyLater(&d.values[i])
 	}
 	return d
 }
 
 func (c *copier) copyLater(place *Value) {
-	if _, ok := identify(*place); ok {
+	if d, ok := (*place).(*Dict); ok && c.lazy {
+		*place = c.within.thaw(d)
+	} else if l, ok := (*place).(*List); ok && c.lazy && l.Len() == 0 {
+		*place = NewList()
+	} else if _, ok := identify(*place); ok {
 		c.pending = append(c.pending, place)
 	}
+}
+
+// A thawed is a dict and its copy, with those that it lies within.
+type thawed struct {
+	original, copy *Dict
+	within         *thawed
+}
+
+// thaw returns the copy of a dict that lies within t.
+func (t *thawed) thaw(d *Dict) *Dict {
+	for outer := t; outer != nil; outer = outer.within {
+		if outer.original == d { // it holds itself, and would otherwise unfold for ever
+			return outer.copy
+		}
+	}
+	own := &thawed{original: d, within: t}
+	own.copy = Deferred(func() *Dict {
+		c := copier{lazy: true, within: own}
+		filled := c.copyDict(d)
+		c.finish()
+		return filled
+	})
+	return own.copy
 }

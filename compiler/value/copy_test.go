@@ -2,8 +2,11 @@ package value_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"drydock/compiler/value"
 )
@@ -44,9 +47,10 @@ func TestCycles(t *testing.T) {
 	if err := members.Append(group); err != nil || value.Repr(group) != "Group(list=[Group(...)])" || !value.Equal(group, group.Tuple) {
 		t.Errorf("got %s, %v", value.Repr(group), err)
 	}
-	clone := value.DeepCopy(d)
-	if got := value.Repr(clone); got != "{'self': ([{...}],)}" || !value.Equal(d, clone) || value.Same(d, clone) {
-		t.Errorf("the copy is %s", got)
+	for _, clone := range []value.Value{value.DeepCopy(d), value.Thaw(value.Freeze(d))} {
+		if got := value.Repr(clone); got != "{'self': ([{...}],)}" || !value.Equal(d, clone) || value.Same(d, clone) {
+			t.Errorf("the copy is %s", got)
+		}
 	}
 }
 
@@ -67,7 +71,63 @@ func TestFreezeReachesEveryContainer(t *testing.T) {
 			t.Errorf("change %d of a frozen value gave %v", i, err)
 		}
 	}
-	if err := errors.Join(changes(value.DeepCopy(frozen))...); err != nil || !value.Equal(frozen, build()) {
-		t.Errorf("changing a copy gave %v, and left the original as %s", err, value.Repr(frozen))
+	for _, clone := range []value.Value{value.DeepCopy(frozen), value.Thaw(frozen)} {
+		if err := errors.Join(changes(clone)...); err != nil || !value.Equal(frozen, build()) {
+			t.Errorf("changing a copy gave %v, and left the original as %s", err, value.Repr(frozen))
+		}
 	}
+}
+
+func TestADeferredDictIsFilledOnceAndStaysFrozen(t *testing.T) {
+	fills := 0
+	d := value.Freeze(value.Deferred(func() *value.Dict {
+		fills++
+		return value.NewDict(1).Put("items", value.NewList())
+	}))
+	thawed := value.Thaw(value.Tuple{d})
+	if fills != 0 {
+		t.Error("it was filled before anything read it")
+	}
+	if err := d.Get("items").(*value.List).Append(value.None); !errors.Is(err, value.ErrFrozen) {
+		t.Errorf("changing what it holds gave %v", err)
+	}
+	if got := value.Repr(thawed); got != "({'items': []},)" || fills != 1 {
+		t.Errorf("got %s after %d fills", got, fills)
+	}
+}
+
+// Copies share their keys until one of them gains or loses some.
+func TestCopiesOfADictAreIndependent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		dicts, models := []*value.Dict{value.NewDict(0)}, [][][2]value.Value{nil}
+		for range 200 {
+			i, key := rapid.IntRange(0, len(dicts)-1).Draw(t, "dict"), value.Value(value.Int(rapid.IntRange(0, 30).Draw(t, "key")))
+			at := slices.IndexFunc(models[i], func(entry [2]value.Value) bool { return entry[0] == key })
+			switch action := rapid.IntRange(0, 9).Draw(t, "action"); {
+			case action == 0:
+				dicts, models = append(dicts, dicts[i].Copy()), append(models, slices.Clone(models[i]))
+			case action == 1:
+				value.Freeze(dicts[i])
+			case action < 4:
+				if old, _ := dicts[i].Delete(key); old != nil {
+					models[i] = slices.Delete(models[i], at, at+1)
+				}
+			case dicts[i].Set(key, value.Int(action)) != nil:
+			case at >= 0:
+				models[i][at][1] = value.Int(action)
+			default:
+				models[i] = append(models[i], [2]value.Value{key, value.Int(action)})
+			}
+		}
+		for i, d := range dicts {
+			var got [][2]value.Value
+			for key := range d.All() {
+				v, _ := d.Index(key)
+				got = append(got, [2]value.Value{key, v})
+			}
+			if !slices.Equal(got, models[i]) {
+				t.Fatalf("got %v, want %v", got, models[i])
+			}
+		}
+	})
 }

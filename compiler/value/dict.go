@@ -3,45 +3,63 @@ package value
 import (
 	"iter"
 	"slices"
+	"sync"
 )
 
 // Dict is Python's dict, which keeps its keys in the order of insertion. The
 // zero Dict is empty, and a nil *Dict reads as empty.
 type Dict struct {
-	entries []entry
-	// index leads from a hash to the position, from 1, of its latest entry. A
-	// small dict has none and is searched from end to end.
-	index   map[uint64]int32
-	deleted int32
-	frozen  bool
+	table  // only for use after load
+	later  *deferred
+	frozen bool
 }
 
-type entry struct {
-	key, value Value // nil once deleted
-	previous   int32 // the position, from 1, of the last entry with the same hash
+type deferred struct {
+	once sync.Once
+	fill func() *Dict
 }
-
-// maxUnindexed is the size up to which comparing keys is cheaper than hashing them.
-const maxUnindexed = 16
 
 // NewDict returns an empty dict with room for size entries.
-func NewDict(size int) *Dict { return &Dict{entries: make([]entry, 0, size)} }
+func NewDict(size int) *Dict { return &Dict{table: newTable(size)} }
+
+// Deferred returns a dict that takes over the entries of fill's when it is first used.
+func Deferred(fill func() *Dict) *Dict { return &Dict{later: &deferred{fill: fill}} }
+
+var noEntries table
+
+// load returns the entries of d.
+func (d *Dict) load() *table {
+	switch {
+	case d == nil:
+		return &noEntries
+	case d.later != nil:
+		d.fillOnce()
+	}
+	return &d.table
+}
+
+func (d *Dict) fillOnce() {
+	d.later.once.Do(func() {
+		filled := d.later.fill()
+		if d.frozen {
+			Freeze(filled)
+		}
+		d.table = *filled.load()
+	})
+}
 
 // TypeName implements [Value].
 func (*Dict) TypeName() string { return "dict" }
 
 // Len implements [Sized].
 func (d *Dict) Len() int {
-	if d == nil {
-		return 0
-	}
-	return len(d.entries) - int(d.deleted)
+	return d.load().len()
 }
 
 // Get returns the value of a string key, or nil.
 func (d *Dict) Get(key string) Value {
-	if i := d.findString(key); i >= 0 {
-		return d.entries[i].value
+	if i := d.load().findString(key); i >= 0 {
+		return d.values[i]
 	}
 	return nil
 }
@@ -49,21 +67,24 @@ func (d *Dict) Get(key string) Value {
 // Put sets a string key, and returns d. It is for Go code that builds a dict of
 // its own, so it does not ask whether d is frozen.
 func (d *Dict) Put(key string, v Value) *Dict {
-	if i := d.findString(key); i >= 0 {
-		d.entries[i].value = v
+	if i := d.load().findString(key); i >= 0 {
+		d.values[i] = v
 	} else {
 		d.add(Str(key), v)
 	}
 	return d
 }
 
+// PutAt is [Dict.Put] for the key at position i, in a dict that has lost none.
+func (d *Dict) PutAt(i int, v Value) { d.load().values[i] = v }
+
 // Index returns the value of key, or nil. A key that cannot be hashed is an error.
 func (d *Dict) Index(key Value) (Value, error) {
-	i, err := d.find(key)
+	i, err := d.load().find(key)
 	if i < 0 {
 		return nil, err
 	}
-	return d.entries[i].value, nil
+	return d.values[i], nil
 }
 
 // Set is Python's d[key] = v.
@@ -71,12 +92,12 @@ func (d *Dict) Set(key, v Value) error {
 	if d.frozen {
 		return ErrFrozen
 	}
-	i, err := d.find(key)
+	i, err := d.load().find(key)
 	if err != nil {
 		return err
 	}
 	if i >= 0 {
-		d.entries[i].value = v
+		d.values[i] = v
 		return nil
 	}
 	d.add(key, v)
@@ -88,15 +109,12 @@ func (d *Dict) Delete(key Value) (Value, error) {
 	if d.frozen {
 		return nil, ErrFrozen
 	}
-	i, err := d.find(key)
+	i, err := d.load().find(key)
 	if i < 0 {
 		return nil, err
 	}
-	old := d.entries[i].value
-	d.entries[i].key, d.entries[i].value = nil, nil
-	if d.deleted++; int(d.deleted) > d.Len() {
-		*d = *d.Copy()
-	}
+	old := d.values[i]
+	d.remove(i)
 	return old, nil
 }
 
@@ -111,6 +129,14 @@ func (d *Dict) Clear() error {
 
 // Update sets every entry of other in d.
 func (d *Dict) Update(other Mapping) error {
+	if other, ok := other.(*Dict); ok {
+		for key, v := range other.All() {
+			if err := d.Set(key, v); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	for _, key := range other.Keys() {
 		v, err := other.Index(key)
 		if err != nil {
@@ -125,21 +151,15 @@ func (d *Dict) Update(other Mapping) error {
 
 // Copy returns a shallow copy that is not frozen.
 func (d *Dict) Copy() *Dict {
-	c := NewDict(d.Len())
-	for key, v := range d.All() {
-		c.add(key, v)
-	}
-	return c
+	return &Dict{table: d.load().clone(d != nil && d.frozen)}
 }
 
 // All yields the keys and values in order.
 func (d *Dict) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		if d == nil {
-			return
-		}
-		for _, e := range d.entries {
-			if e.key != nil && !yield(e.key, e.value) {
+		t := *d.load()
+		for i, key := range t.keys {
+			if key.Value != nil && !yield(key.Value, t.values[i]) {
 				return
 			}
 		}
@@ -148,59 +168,6 @@ func (d *Dict) All() iter.Seq2[Value, Value] {
 
 // Keys returns the keys in order, in a new slice.
 func (d *Dict) Keys() []Value { return DictView{d, KeysView}.elements() }
-
-func (d *Dict) add(key, v Value) {
-	d.entries = append(d.entries, entry{key: key, value: v})
-	switch {
-	case d.index != nil:
-		d.link(len(d.entries) - 1)
-	case len(d.entries) > maxUnindexed:
-		d.index = make(map[uint64]int32, cap(d.entries))
-		for i, e := range d.entries {
-			if e.key != nil {
-				d.link(i)
-			}
-		}
-	}
-}
-
-func (d *Dict) link(i int) {
-	hash, _ := Hash(d.entries[i].key) // it was hashed once before it was let in
-	d.entries[i].previous, d.index[hash] = d.index[hash], int32(i+1)
-}
-
-// search returns the position of the key that matches, or -1.
-func (d *Dict) search(hash func() uint64, matches func(key Value) bool) int {
-	if d == nil {
-		return -1
-	}
-	if d.index == nil {
-		return slices.IndexFunc(d.entries, func(e entry) bool { return matches(e.key) })
-	}
-	at := d.index[hash()]
-	for at > 0 && !matches(d.entries[at-1].key) {
-		at = d.entries[at-1].previous
-	}
-	return int(at) - 1
-}
-
-func (d *Dict) findString(key string) int {
-	return d.search(func() uint64 { return HashString(key) }, func(k Value) bool {
-		text, ok := AsString(k)
-		return ok && text == key
-	})
-}
-
-func (d *Dict) find(key Value) (int, error) {
-	if text, ok := AsString(key); ok {
-		return d.findString(text), nil
-	}
-	hash, err := Hash(key)
-	if err != nil {
-		return -1, err
-	}
-	return d.search(func() uint64 { return hash }, func(k Value) bool { return k != nil && Equal(k, key) }), nil
-}
 
 // A ViewKind says which part of a dict a [DictView] shows.
 type ViewKind uint8

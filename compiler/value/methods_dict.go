@@ -58,10 +58,10 @@ func dictPop(d *Dict, args Args) (Value, error) {
 }
 
 func dictPopItem(d *Dict) (Value, error) {
-	for _, last := range slices.Backward(d.entries) {
-		if last.key != nil {
-			_, err := d.Delete(last.key)
-			return Tuple{last.key, last.value}, err
+	for _, last := range slices.Backward(d.load().keys) {
+		if last.Value != nil {
+			v, err := d.Delete(last.Value)
+			return Tuple{last.Value, v}, err
 		}
 	}
 	return nil, Errorf("popitem(): dictionary is empty")
@@ -70,6 +70,9 @@ func dictPopItem(d *Dict) (Value, error) {
 func dictUpdate(t Thread, receiver Value, args Args) (Value, error) {
 	if len(args.Positional) == 1 && IsUndefined(args.Positional[0]) && t.Lenient() {
 		args.Positional = nil // its keys() is undefined too, and so empty
+	}
+	if len(args.Positional) == 1 && len(args.Keywords) == 0 {
+		return None, receiver.(*Dict).updateFrom(args.Positional[0])
 	}
 	additions, err := MakeDict(args)
 	if err != nil {
