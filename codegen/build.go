@@ -40,17 +40,15 @@ type builder struct {
 	*writer
 	*ir.Build
 	target *name
-	// vars is what every template of the build can read.
-	vars variables
 }
 
 func (w *writer) builder(b *ir.Build) *builder {
 	target := w.name(b.Target)
-	vars := variables{"build": b, "target": target}
+	w.vars = variables{"build": b, "target": target}
 	if names := definedColumns(b); names != nil {
-		vars["names"] = w.quoted(names)
+		w.vars["names"] = w.quoted(names)
 	}
-	return &builder{w, b, target, vars}
+	return &builder{w, b, target}
 }
 
 // definedColumns returns the columns of a seed or a contract.
@@ -83,9 +81,6 @@ func (w *writer) build(build *ir.Build) {
 	b.hooks(b.PostHooks, false)
 	b.applySettings("epilogue", nil)
 }
-
-// run adds the statements of a template that sees the build's variables, and more.
-func (b *builder) run(template string, more variables) { b.emit(template, with(b.vars, more)) }
 
 func (b *builder) hooks(hooks []ir.Hook, inTransaction bool) {
 	for _, hook := range hooks {
@@ -125,10 +120,10 @@ func (b *builder) rowsOf(query string) {
 // describe adds the target's grants and comments.
 func (b *builder) describe() {
 	if b.Grants != nil {
-		b.run("grant", variables{"kind": b.kind()})
+		b.emit("grant", variables{"kind": b.kind()})
 	}
 	if b.Docs.Relation != "" || b.Docs.Columns != nil {
-		b.run("comment", variables{"kind": b.kind()})
+		b.emit("comment", variables{"kind": b.kind()})
 	}
 }
 
@@ -143,13 +138,13 @@ func (b *builder) replace(query string) {
 	// The rows are staged first, since the query may read the table that it replaces.
 	stage := b.stage(b.dialect.Stage(b.Target, "__dbt_rows"), query)
 	b.replaceByFilling(nil, func(into *name) {
-		b.run("insert_contract", variables{"into": into, "stage": stage})
+		b.emit("insert_contract", variables{"into": into, "stage": stage})
 	})
 	b.unstage(stage)
 }
 
 func (b *builder) createAs(into *name, query string) {
-	b.run("create_"+b.Materialization, variables{"into": into, "query": query, "create": b.create(into)})
+	b.emit("create_"+b.Materialization, variables{"into": into, "query": query, "create": b.create(into)})
 }
 
 // create returns the words that open the statement which makes into.
@@ -170,7 +165,7 @@ func (b *builder) swaps() bool {
 // into. With no columns, it has the contract's.
 func (b *builder) replaceByFilling(columns []ir.Column, fill func(into *name)) {
 	createAndFill := func(into *name) {
-		b.run("create_empty", variables{"into": into, "columns": columns, "create": b.create(into)})
+		b.emit("create_empty", variables{"into": into, "columns": columns, "create": b.create(into)})
 		fill(into)
 	}
 	if b.swaps() || b.dialect.Features.TransactionalDDL {
@@ -181,24 +176,24 @@ func (b *builder) replaceByFilling(columns []ir.Column, fill func(into *name)) {
 	scratch := b.name(b.dialect.Scratch(b.Target, "__dbt_tmp"))
 	createAndFill(scratch)
 	b.replaceWith(func(into *name) { b.createAs(into, "select * from "+scratch.String()) })
-	b.run("drop", variables{"kind": "table", "relation": scratch})
+	b.emit("drop", variables{"kind": "table", "relation": scratch})
 }
 
 // replaceWith puts what create makes in the place of whatever has the target's name.
 func (b *builder) replaceWith(create func(into *name)) {
 	if !b.swaps() {
-		b.run("make_room", variables{"kind": b.kind(), "readers": b.readers(b.Readers)})
+		b.emit("make_room", variables{"kind": b.kind(), "readers": b.readers(b.Readers)})
 		create(b.target)
 		b.finishRelation(b.target)
 		return
 	}
 	scratch := b.name(b.dialect.Scratch(b.Target, "__dbt_tmp"))
 	if !b.dialect.Features.TransactionalDDL {
-		b.run("drop", variables{"kind": b.kind(), "relation": scratch}) // left by a run that failed
+		b.emit("drop", variables{"kind": b.kind(), "relation": scratch}) // left by a run that failed
 	}
 	create(scratch)
 	b.finishRelation(scratch)
-	b.run("swap", variables{"scratch": scratch, "kind": b.kind(), "readers": b.readers(b.Readers)})
+	b.emit("swap", variables{"scratch": scratch, "kind": b.kind(), "readers": b.readers(b.Readers)})
 }
 
 // finishRelation adds what the settings ask of a new relation, such as indexes.
@@ -209,41 +204,40 @@ func (b *builder) finishRelation(into *name) {
 // applySettings runs a template that has nothing to do without settings.
 func (b *builder) applySettings(template string, more variables) {
 	if len(b.Settings) > 0 {
-		b.run(template, more)
+		b.emit(template, more)
 	}
 }
 
 // stage keeps the rows of query under a temporary name.
 func (b *builder) stage(relation dialects.Relation, query string) *name {
 	stage := b.name(relation)
-	b.run("stage", variables{"stage": stage, "query": query})
+	b.emit("stage", variables{"stage": stage, "query": query})
 	return stage
 }
 
-func (b *builder) unstage(stage *name) { b.run("unstage", variables{"stage": stage}) }
+func (b *builder) unstage(stage *name) { b.emit("unstage", variables{"stage": stage}) }
 
 // insertSeed adds a seed's rows in batches. Only the opening of a batch comes
 // from a template, as a seed can have millions of values.
 func (b *builder) insertSeed(into *name) {
-	opening := b.fragment("insert_values", with(b.vars, variables{"into": into}))
+	opening := b.fragment("insert_values", variables{"into": into})
 	rules := b.dialect.Statements.Seeds
-	b.text.Grow(b.Seed.Size)
-	var batch []byte
-	rows := 0
-	flush := func() {
-		b.statement(opening, string(batch))
-		batch, rows = batch[:0], 0
-	}
+	b.text = slices.Grow(b.text, b.Seed.Size)
+	start, rows := 0, 0
 	for row := range b.Seed.Rows {
-		if rows > 0 {
-			batch = append(batch, ',')
+		if rows == 0 {
+			start = b.openStatement()
+			b.text = append(b.text, opening...)
+		} else {
+			b.text = append(b.text, ',')
 		}
-		batch = append(append(append(batch, "\n    ("...), row...), ')')
-		if rows++; rows >= rules.BatchRows || len(batch) >= rules.BatchBytes {
-			flush()
+		b.text = append(append(append(b.text, "\n    ("...), row...), ')')
+		if rows++; rows >= rules.BatchRows || len(b.text)-start-len(opening) >= rules.BatchBytes {
+			b.closeStatement(start)
+			rows = 0
 		}
 	}
 	if rows > 0 {
-		flush()
+		b.closeStatement(start)
 	}
 }

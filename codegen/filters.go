@@ -13,10 +13,10 @@ import (
 // pongo2 keeps its tags and filters in unguarded maps, so they can be added safely only now.
 // Those that depend on the dialect take it as their argument, as in text|literal:d.
 func init() {
-	_ = pongo2.RegisterTag(openingTag, parseOpening) // see register
+	_ = pongo2.RegisterTag(bodyTag, parseBody) // see register
 	register("quote", func(name string, d *dialects.Dialect) string { return d.Quote(name) })
 	register("literal", func(text string, d *dialects.Dialect) string { return d.Literal(oneStatement(text)) })
-	register("indent", func(text string, d *dialects.Dialect) string { return indent(oneStatement(text), d.Syntax) })
+	register("indent", func(text string, d *dialects.Dialect) string { return indent(oneStatement(text), 1, d.Syntax) })
 	register("one_statement", func(text string, _ *dialects.Dialect) string { return oneStatement(text) })
 	register("dollar_quote", func(text string, d *dialects.Dialect) string {
 		quoted := dollarQuote(oneStatement(text))
@@ -59,21 +59,22 @@ func dollarQuote(body string) string {
 	return tag + body + tag
 }
 
-// indent moves every line of text one level in, except those that continue a
+// indent moves every line of text some levels in, except those that continue a
 // string or a quoted name, whose value that would change.
-func indent(text string, syntax sql.Syntax) string {
-	const level = "    "
+func indent(text string, levels int, syntax sql.Syntax) string {
+	margin := strings.Repeat(" ", 4*levels)
 	var out strings.Builder
-	out.WriteString(level)
-	end := 0
+	out.Grow(len(text) + (strings.Count(text, "\n")+1)*len(margin))
+	out.WriteString(margin)
+	copied, end := 0, 0
 	for token := range sql.Lex(text, syntax) {
-		gap := text[end:token.Start]
-		if last := strings.LastIndexByte(gap, '\n') + 1; last > 0 {
-			gap = gap[:last] + level + gap[last:]
+		if last := strings.LastIndexByte(text[end:token.Start], '\n'); last >= 0 {
+			out.WriteString(text[copied : end+last+1])
+			out.WriteString(margin)
+			copied = end + last + 1
 		}
-		out.WriteString(gap)
-		out.WriteString(token.In(text))
 		end = token.End
 	}
+	out.WriteString(text[copied:end])
 	return out.String()
 }

@@ -34,6 +34,7 @@ func statementsOf(rendered string) iter.Seq[string] {
 type library struct {
 	dialect *dialects.Dialect
 	folders []dialects.Folder
+	gaps    *strings.Replacer // see [builder.expression]
 
 	parsing sync.Mutex // a pongo2 set cannot parse two templates at once
 	set     *pongo2.TemplateSet
@@ -46,31 +47,35 @@ func libraryOf(d *dialects.Dialect) *library {
 	if l, ok := libraries.Load(d); ok {
 		return l.(*library)
 	}
-	l := &library{dialect: d, folders: d.TemplateFolders()}
+	l := &library{dialect: d, folders: d.TemplateFolders(), gaps: gapFiller(d.Statements.Dynamic)}
 	l.set = pongo2.NewSet(d.Name, l)
 	shared, _ := libraries.LoadOrStore(d, l)
 	return shared.(*library)
 }
 
-func (l *library) render(name string, vars variables) (string, error) {
+func (l *library) render(name string, vars, more variables) (string, error) {
 	template, err := l.template(name)
 	if err != nil {
 		return "", fmt.Errorf("the template %s.sql: %w", name, err)
 	}
-	return template.Execute(variables{callKey: &call{l.dialect, vars}})
+	return template.render(l.dialect, vars, more)
 }
 
-func (l *library) template(name string) (*pongo2.Template, error) {
-	if template, ok := l.parsed.Load(name); ok {
-		return template.(*pongo2.Template), nil
+func (l *library) template(name string) (*body, error) {
+	if parsed, ok := l.parsed.Load(name); ok {
+		return parsed.(*body), nil
 	}
 	l.parsing.Lock()
 	defer l.parsing.Unlock()
 	template, err := l.set.FromCache(name + ".sql")
-	if err == nil {
-		l.parsed.Store(name, template)
+	if err != nil {
+		return nil, err
 	}
-	return template, err
+	parsed, err := bodyOf(template)
+	if err == nil {
+		l.parsed.Store(name, parsed)
+	}
+	return parsed, err
 }
 
 // Abs implements [pongo2.TemplateLoader]. No name is relative.
@@ -106,8 +111,7 @@ func (l *library) pasteIncludes(text string) string {
 	if err != nil || slices.ContainsFunc([]string{"extends", "block", "macro", "import", "set"}, defines) {
 		return before + opener + name + closer + l.pasteIncludes(after)
 	}
-	// The tag keeps the included template's whitespace control from reaching what follows.
-	return before + included + "{% " + openingTag + " %}" + l.pasteIncludes(after)
+	return before + included + l.pasteIncludes(after)
 }
 
 // prepare turns a template as it is written into one for pongo2. A line that
@@ -133,7 +137,7 @@ func prepare(text string) string {
 	if strings.Contains(text, "{% extends ") {
 		return out.String() // its blocks run inside the parent
 	}
-	return "{% " + openingTag + " %}" + out.String()
+	return "{% " + bodyTag + " %}" + out.String() + "{% end" + bodyTag + " %}"
 }
 
 // onlyTags reports whether line is one or more tags or comments, with no text.

@@ -29,7 +29,7 @@ func TestEveryTemplateParses(t *testing.T) {
 
 func TestPrepare(t *testing.T) {
 	got := prepare("{# why #}\n  {% if a %}{% if b %}\nselect 1;\n{% endif %}{% endif %}\n{% if c %}x{% endif %}\n")
-	want := "{% sql %}{# why #}{% if a %}{% if b %}select 1" + endMark + "\n{% endif %}{% endif %}{% if c %}x{% endif %}\n"
+	want := "{% sql %}{# why #}{% if a %}{% if b %}select 1" + endMark + "\n{% endif %}{% endif %}{% if c %}x{% endif %}\n{% endsql %}"
 	if got != want {
 		t.Errorf("got %q", got)
 	}
@@ -44,7 +44,7 @@ func TestDollarQuoteAvoidsItsBody(t *testing.T) {
 }
 
 func TestIndentLeavesLiteralsAlone(t *testing.T) {
-	got := indent("select 'a\nb',\n\n\"c\nd\" -- e\nfrom t", sql.Syntax{})
+	got := indent("select 'a\nb',\n\n\"c\nd\" -- e\nfrom t", 1, sql.Syntax{})
 	if want := "    select 'a\nb',\n\n    \"c\nd\" -- e\n    from t"; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -65,11 +65,11 @@ func (b *builder) changeSchema() {
 	change := &b.Load.Schema
 	vars := variables{"change": change, "readers": b.readers(b.Readers)}
 	if change.Add != nil || change.Drop != nil || change.Retype != nil {
-		b.run("alter_columns", vars)
+		b.emit("alter_columns", vars)
 	}
 	if change.AtRunTime {
 		vars["typed"] = b.typedColumns()
-		b.run("sync_columns", vars)
+		b.emit("sync_columns", vars)
 	}
 }
 
@@ -110,7 +110,7 @@ func (b *builder) writesInSteps() bool {
 
 // assertNone fails the script with message if the query in a template gives any row.
 func (b *builder) assertNone(template, message string) {
-	b.run("assert_none", variables{"rows": b.fragment(template, b.vars), "message": message})
+	b.emit("assert_none", variables{"rows": b.fragment(template, nil), "message": message})
 }
 
 // columnLists holds the columns of a load in the three ways that statements

@@ -143,7 +143,7 @@ type comparison struct {
 func (b *builder) sameRow(columns []ir.Expression, only, except []string, source, dest string) string {
 	conditions := compare(columns, b.dialect.Statements.NullSafeEquals, source, dest)
 	c := comparison{strings.Join(conditions, and), lowered(only), lowered(except)}
-	return b.fragment("same_row", with(b.vars, variables{"compared": c, "source": source, "dest": dest}))
+	return b.fragment("same_row", variables{"compared": c, "source": source, "dest": dest})
 }
 
 func lowered(names []string) []string {

@@ -46,7 +46,8 @@ func Generate(d *dialects.Dialect, step ir.Step) (*Script, error) {
 func Exists(d *dialects.Dialect, table dialects.Relation) (string, error) {
 	w := newWriter(d)
 	query := w.fragment("exists", variables{"target": w.name(table)})
-	return query, w.err
+	_, err := w.finish()
+	return query, err
 }
 
 // Schemas returns a relation in each schema that step writes to.

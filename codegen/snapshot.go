@@ -23,7 +23,7 @@ func (b *builder) snapshot(query string) {
 	})
 	updatedAt := cmp.Or(s.UpdatedAt, b.dialect.Statements.Now)
 	id := cmp.Or(s.ID, b.hash(append(keyOn(s.Key, ""), updatedAt)...))
-	versions := b.fragment("snapshot_versions", with(b.vars, variables{"query": query, "id": id, "updated_at": updatedAt}))
+	versions := b.fragment("snapshot_versions", variables{"query": query, "id": id, "updated_at": updatedAt})
 	if b.Load == nil {
 		b.replace(versions)
 		return
@@ -50,7 +50,7 @@ func (b *builder) endVersions(gaps bool) string {
 	if gaps {
 		copied = []string{copiedGap}
 	}
-	vars := with(b.vars, variables{"copied": copied, "has_changed": func(dest string) string { return b.hasChanged(dest, gaps) }})
+	vars := variables{"copied": copied, "has_changed": func(dest string) string { return b.hasChanged(dest, gaps) }}
 	statements := b.render("snapshot_end_changed", vars)
 	if b.Snapshot.HardDeletes != ir.Ignore {
 		statements += b.render("snapshot_end_deleted", vars)

@@ -21,7 +21,7 @@ func (b *builder) createControlTable() {
 		"entry":     b.dialect.Literal(strings.Join(entry, ".")),
 		"column":    b.dialect.Quote(mark.Column.Name),
 	})
-	b.run("watermark_control", nil)
+	b.emit("watermark_control", nil)
 }
 
 // sinceWatermark stages the rows of query that are past the last watermark,
@@ -34,22 +34,22 @@ func (b *builder) sinceWatermark(query string) {
 	b.vars.Update(variables{"stage": stage, "high": high, "source": source, "aliased_stage": aliased})
 	if b.Watermark.Deleted != nil {
 		b.vars["deleted"] = func(alias string) string {
-			return b.fragment("watermark_deleted", with(b.vars, variables{"flag": b.Watermark.Deleted.On(alias)}))
+			return b.fragment("watermark_deleted", variables{"flag": b.Watermark.Deleted.On(alias)})
 		}
 	}
 
-	b.run("watermark_lock", nil)
-	b.run("watermark_read", variables{"query": query})
-	b.run("watermark_high", nil)
+	b.emit("watermark_lock", nil)
+	b.emit("watermark_read", variables{"query": query})
+	b.emit("watermark_high", nil)
 	b.keepNewest(source)
 	if b.Load == nil {
 		b.dropDeleted()
 		b.replace("select * from " + stage.String())
-		b.run("watermark_store", nil)
+		b.emit("watermark_store", nil)
 	} else {
 		b.loadChanges(stage, source)
 	}
-	b.run("watermark_unstage", nil)
+	b.emit("watermark_unstage", nil)
 }
 
 // keepNewest leaves one staged row for each key, or fails if it cannot tell which.
@@ -64,13 +64,13 @@ func (b *builder) keepNewest(source string) {
 	for i, part := range key.Parts {
 		sameKey[i] = b.nullSafeJoin().Fill("newest.key_"+strconv.Itoa(i+1), part.On(source))
 	}
-	b.run("watermark_newest", variables{"same_key": strings.Join(sameKey, and)})
+	b.emit("watermark_newest", variables{"same_key": strings.Join(sameKey, and)})
 	b.assertNone("repeated_keys", "the query has two rows with the same unique_key and watermark_column for "+b.target.String())
 }
 
 func (b *builder) dropDeleted() {
 	if b.Watermark.Deleted != nil {
-		b.run("watermark_delete", variables{"superseded": b.superseded})
+		b.emit("watermark_delete", variables{"superseded": b.superseded})
 	}
 }
 
@@ -83,10 +83,10 @@ func (b *builder) loadChanges(stage *name, source string) {
 		if b.Watermark.Key.Parts != nil {
 			first = &rowSteps{render: func(gaps bool) string { return b.skipUnchanged(source, gaps) }, source: source, dest: destAlias}
 		} else if !b.dialect.Features.TransactionalDDL {
-			b.run("watermark_repeat", nil)
+			b.emit("watermark_repeat", nil)
 		}
 		b.write(first)
-		b.run("watermark_store", nil)
+		b.emit("watermark_store", nil)
 	})
 }
 
@@ -101,9 +101,9 @@ func (b *builder) skipUnchanged(source string, gaps bool) string {
 	if b.Watermark.Lookback != "" {
 		sameRow = "(" + b.superseded(source, destAlias) + " or " + sameRow + ")"
 	}
-	return b.render("watermark_unchanged", with(b.vars, variables{
+	return b.render("watermark_unchanged", variables{
 		"same_key": b.sameKey(b.Watermark.Key, source, destAlias), "same_row": sameRow,
-	}))
+	})
 }
 
 // superseded is the condition that a late row, which a lookback let in, is older than the version that is loaded.

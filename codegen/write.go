@@ -1,6 +1,10 @@
 package codegen
 
-import "strings"
+import (
+	"strings"
+
+	"drydock/dialects"
+)
 
 // Gaps stand for lists of columns until the statement around them has been escaped.
 const (
@@ -49,7 +53,7 @@ func (b *builder) write(first *rowSteps) {
 			live["plain"] = plain + b.renderLoad(expected)
 		}
 	}
-	b.run("live_columns", live)
+	b.emit("live_columns", live)
 }
 
 // renderLoad returns the load's own statements. With no columns, they bind by name.
@@ -59,7 +63,7 @@ func (b *builder) renderLoad(columns *columnLists) string {
 		gaps := columns != nil && columns.Names == columnsGap
 		vars["has_changed"] = func(dest string) string { return b.hasChanged(dest, gaps) }
 	}
-	return b.render(b.template(), with(b.vars, vars))
+	return b.render(b.template(), vars)
 }
 
 // filling returns what live_columns.sql needs to fill the gaps in the rendered statements.
@@ -90,19 +94,24 @@ func (b *builder) gaps() *columnLists {
 func (b *builder) computed(rendered string) []string {
 	var expressions []string
 	for statement := range statementsOf(rendered) {
-		for range 3 { // it stands in a block, and cannot be indented once it is a literal
-			statement = indent(statement, b.dialect.Syntax)
-		}
-		expressions = append(expressions, b.expression(strings.TrimSpace(statement)))
+		const levels = 3 // it stands in a block, and cannot be indented once it is a literal
+		expressions = append(expressions, b.expression(strings.TrimSpace(indent(statement, levels, b.dialect.Syntax))))
 	}
 	return expressions
 }
 
 // expression returns the SQL whose value is text with its gaps filled.
 func (b *builder) expression(text string) string {
-	dynamic := b.dialect.Statements.Dynamic
+	return b.templates.gaps.Replace(b.dialect.Statements.Dynamic.Expression(text))
+}
+
+// gapFiller returns nil for a dialect that cannot compute statements.
+func gapFiller(dynamic *dialects.DynamicSQL) *strings.Replacer {
+	if dynamic == nil {
+		return nil
+	}
 	return strings.NewReplacer(
 		columnsGap, dynamic.Columns, valuesGap, dynamic.Values, assignmentsGap, dynamic.Assignments,
 		copiedGap, dynamic.Copied, comparisonsGap, dynamic.Comparisons, columnGap, dynamic.Column,
-	).Replace(dynamic.Expression(text))
+	)
 }

@@ -1,9 +1,10 @@
 package codegen
 
 import (
-	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"github.com/flosch/pongo2/v6"
 
@@ -16,35 +17,43 @@ import (
 // variables is what a template can read.
 type variables = pongo2.Context
 
-// with returns the variables of both, of which more's win.
-func with(base, more variables) variables {
-	all := maps.Clone(base)
-	maps.Copy(all, more)
-	return all
-}
-
 // A writer collects the statements of one script. After a template has
 // failed it writes nothing more, so only finish reports the error.
 type writer struct {
 	dialect   *dialects.Dialect
 	templates *library
 
-	text          strings.Builder
+	vars variables // what every template can read
+
+	text          []byte
 	script        Script
 	inTransaction bool
 	err           error
 }
 
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
 func newWriter(d *dialects.Dialect) *writer {
-	return &writer{dialect: d, templates: libraryOf(d)}
+	w := writers.Get().(*writer)
+	*w = writer{dialect: d, templates: libraryOf(d), text: w.text[:0]}
+	return w
 }
 
+// maxCopiedBytes is the size up to which a script is copied out of its writer, which is then used again.
+const maxCopiedBytes = 1 << 20
+
+// finish returns the script. It is the last use of w.
 func (w *writer) finish() (*Script, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
 	script := w.script
-	script.Text = w.text.String()
+	if len(w.text) > maxCopiedBytes {
+		script.Text = unsafe.String(&w.text[0], len(w.text))
+	} else {
+		script.Text = string(w.text)
+		writers.Put(w)
+	}
 	return &script, nil
 }
 
@@ -54,7 +63,7 @@ func (w *writer) render(template string, vars variables) string {
 		return ""
 	}
 	var text string
-	text, w.err = w.templates.render(template, vars)
+	text, w.err = w.templates.render(template, w.vars, vars)
 	return text
 }
 
@@ -70,27 +79,32 @@ func (w *writer) emit(template string, vars variables) {
 
 // statements adds what render returned.
 func (w *writer) statements(rendered string) {
-	w.text.Grow(len(rendered) + len(";\n\ncommit;\n"))
 	for statement := range statementsOf(rendered) {
 		w.statement(statement)
 	}
 }
 
-// statement adds one statement, given in parts and without its terminator.
-func (w *writer) statement(parts ...string) {
-	if w.text.Len() > 0 {
-		w.text.WriteByte('\n')
+// statement adds one statement, given without its terminator.
+func (w *writer) statement(text string) {
+	start := w.openStatement()
+	w.text = append(w.text, text...)
+	w.closeStatement(start)
+}
+
+// openStatement returns where the next statement starts.
+func (w *writer) openStatement() int {
+	if len(w.text) > 0 {
+		w.text = append(w.text, '\n')
 	}
-	span := sql.Range{Start: w.text.Len()}
-	for _, part := range parts {
-		w.text.WriteString(part)
-	}
-	span.End = w.text.Len()
+	return len(w.text)
+}
+
+func (w *writer) closeStatement(start int) {
+	span := sql.Range{Start: start, End: len(w.text)}
 	if w.dialect.Statements.KeepTerminator {
 		span.End++
 	}
-	w.text.WriteString(";\n")
-	w.script.Statements = append(w.script.Statements, span)
+	w.text, w.script.Statements = append(w.text, ";\n"...), append(w.script.Statements, span)
 }
 
 // verbatim adds the statements of SQL that the project wrote.
@@ -136,16 +150,13 @@ func (w *writer) inBlock(body func()) {
 		body()
 		return
 	}
-	before, count := w.text.String(), len(w.script.Statements)
-	w.text.Reset()
+	before, count := len(w.text), len(w.script.Statements)
 	body()
-	inner := strings.TrimSpace(w.text.String())
+	inner := strings.TrimSpace(string(w.text[before:]))
 	if len(w.script.Statements) > count+1 {
 		inner = block.Fill(inner)
 	}
-	w.text.Reset()
-	w.text.WriteString(before)
-	w.script.Statements = w.script.Statements[:count]
+	w.text, w.script.Statements = w.text[:before], w.script.Statements[:count]
 	if inner != "" {
 		w.statement(strings.TrimSuffix(inner, ";"))
 	}

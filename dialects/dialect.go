@@ -167,8 +167,7 @@ func (d *Dialect) Literal(text string) string { return d.Strings.wrap(text) }
 
 // AppendLiteral adds [Dialect.Literal] of text to sql.
 func (d *Dialect) AppendLiteral(sql []byte, text string) []byte {
-	q := &d.Strings
-	return append(append(append(sql, q.Open...), q.escaper.Replace(text)...), q.Close...)
+	return d.Strings.appendWrapped(sql, text)
 }
 
 // PlaceCTEs returns query with its WITH clauses where the engine allows them:
@@ -187,15 +186,33 @@ type Quoting struct {
 	// Escapes lists pairs: a piece of text, then how it is written inside the quotes.
 	Escapes [][2]string `yaml:"escapes"`
 
-	escaper *strings.Replacer
+	opensEscape [256]bool // by first byte
 }
 
 func (q *Quoting) prepare() {
-	var pairs []string
 	for _, escape := range q.Escapes {
-		pairs = append(pairs, escape[:]...)
+		q.opensEscape[escape[0][0]] = true
 	}
-	q.escaper = strings.NewReplacer(pairs...)
 }
 
-func (q *Quoting) wrap(text string) string { return q.Open + q.escaper.Replace(text) + q.Close }
+func (q *Quoting) wrap(text string) string {
+	var space [128]byte
+	return string(q.appendWrapped(space[:0], text))
+}
+
+func (q *Quoting) appendWrapped(sql []byte, text string) []byte {
+	sql = append(sql, q.Open...)
+	copied := 0
+	for i := range len(text) {
+		if !q.opensEscape[text[i]] || i < copied {
+			continue
+		}
+		for _, escape := range q.Escapes {
+			if strings.HasPrefix(text[i:], escape[0]) {
+				sql, copied = append(append(sql, text[copied:i]...), escape[1]...), i+len(escape[0])
+				break
+			}
+		}
+	}
+	return append(append(sql, text[copied:]...), q.Close...)
+}

@@ -1,7 +1,5 @@
 package dialects
 
-import "strings"
-
 // A Relation names a table or view. An empty part is absent.
 type Relation struct {
 	Database, Schema, Identifier string
@@ -23,20 +21,25 @@ func (d *Dialect) Relation(database, schema, identifier string) Relation {
 
 // Render returns r as dbt writes it in SQL. Unlike dbt, it escapes a quote inside a name.
 func (d *Dialect) Render(r Relation) string {
-	parts := make([]string, 0, 3)
+	var space [128]byte
+	sql := space[:0]
 	add := func(name string, included, quoted bool) {
-		switch {
-		case name == "" || !included:
-		case quoted:
-			parts = append(parts, d.Quote(name))
-		default:
-			parts = append(parts, name)
+		if name == "" || !included {
+			return
+		}
+		if len(sql) > 0 {
+			sql = append(sql, '.')
+		}
+		if quoted {
+			sql = d.Names.Quotes.appendWrapped(sql, name)
+		} else {
+			sql = append(sql, name...)
 		}
 	}
 	add(r.Database, r.Include.Database, r.Quote.Database)
 	add(r.Schema, r.Include.Schema, r.Quote.Schema)
 	add(r.Identifier, r.Include.Identifier, r.Quote.Identifier)
-	return strings.Join(parts, ".")
+	return string(sql)
 }
 
 // StoredRelation returns r with each part as the engine's catalog spells it,
