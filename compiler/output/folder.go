@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -160,34 +161,64 @@ func (f *Folder) writeAll(files []File) error {
 	byFolder := map[string][]File{}
 	var folders []string
 	for _, file := range files {
-		folder, _ := path.Split(file.Path)
+		folder := path.Dir(file.Path)
 		if byFolder[folder] == nil {
 			folders = append(folders, folder)
 		}
 		byFolder[folder] = append(byFolder[folder], file)
 	}
-	made := map[string]bool{".": true}
+	var jobs []writeJob
 	for _, folder := range folders {
-		if err := f.makeFolder(path.Clean(folder), made); err != nil {
+		jobs = appendJobs(jobs, folder, byFolder[folder])
+	}
+	slices.SortStableFunc(jobs, func(a, b writeJob) int { return b.cost - a.cost })
+	made := map[string]func() error{".": func() error { return nil }}
+	for _, folder := range folders {
+		f.planFolder(folder, made)
+	}
+	return parallel.Try(len(jobs), func(i int) error {
+		if err := made[jobs[i].folder](); err != nil {
 			return err
 		}
-	}
-	slices.SortStableFunc(folders, func(a, b string) int { return len(byFolder[b]) - len(byFolder[a]) })
-	return parallel.Try(len(folders), func(i int) error {
-		return updateAll(filepath.Join(f.dir, folders[i]), byFolder[folders[i]])
+		return updateAll(filepath.Join(f.dir, jobs[i].folder), jobs[i].files)
 	})
 }
 
-// makeFolder creates a folder and its parents, none of which may be a link.
-func (f *Folder) makeFolder(name string, made map[string]bool) error {
-	if made[name] {
-		return nil
+type writeJob struct {
+	folder string
+	files  []File
+	cost   int // in bytes, with an allowance for creating each file
+}
+
+// appendJobs splits a folder only if it has so many bytes that writing them is most of the work.
+func appendJobs(jobs []writeJob, folder string, files []File) []writeJob {
+	const fileCost, maxBytes = 16 << 10, 2 << 20
+	first, size := 0, 0
+	for i, file := range files {
+		if size += len(file.Text); size >= maxBytes || i == len(files)-1 {
+			jobs = append(jobs, writeJob{folder, files[first : i+1], size + (i+1-first)*fileCost})
+			first, size = i+1, 0
+		}
 	}
-	if err := f.makeFolder(path.Dir(name), made); err != nil {
-		return err
+	return jobs
+}
+
+// planFolder adds to made the functions that create a folder and its parents, each once.
+func (f *Folder) planFolder(name string, made map[string]func() error) func() error {
+	if made[name] == nil {
+		makeParent := f.planFolder(path.Dir(name), made)
+		made[name] = sync.OnceValue(func() error {
+			if err := makeParent(); err != nil {
+				return err
+			}
+			return makeFolder(filepath.Join(f.dir, name))
+		})
 	}
-	made[name] = true
-	full := filepath.Join(f.dir, name)
+	return made[name]
+}
+
+// makeFolder accepts a folder that exists, but no link to one.
+func makeFolder(full string) error {
 	err := os.Mkdir(full, 0o777)
 	if !errors.Is(err, fs.ErrExist) {
 		return err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -58,7 +59,7 @@ func (u *updater) update(name, text string) error {
 	return u.create(name, text)
 }
 
-// chunk is how much of a file passes through memory at a time.
+// chunk is how much of a file is read at a time.
 const chunk = 1 << 20
 
 func (u *updater) create(name, text string) error {
@@ -67,9 +68,8 @@ func (u *updater) create(name, text string) error {
 		return err
 	}
 	for text != "" && err == nil {
-		u.scratch = append(u.scratch[:0], text[:min(len(text), chunk)]...)
 		var written int
-		written, err = unix.Write(fd, u.scratch)
+		written, err = unix.Write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
 		text = text[max(written, 0):]
 	}
 	if err := errors.Join(err, unix.Close(fd)); err != nil {
