@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/graph"
+	"drydock/compiler/parallel"
 	"drydock/compiler/seed"
 	"drydock/dialects"
 )
@@ -66,26 +68,57 @@ func (l *lowerer) seed() *ir.Seed {
 		writers[i] = writerOf(l.Dialect, column, built[i].Type)
 		perRow += max(len(writers[i](nil, "0")), len("null")) + len(", ")
 	}
-	rows := func(yield func([]byte) bool) {
-		var literals []byte
-		for row := range table.Rows() {
-			literals = literals[:0]
-			for i, cell := range row {
-				if i > 0 {
-					literals = append(literals, ", "...)
+	return &ir.Seed{Columns: built, Rows: seedRows(table, writers), Size: table.Bytes + table.RowCount*perRow}
+}
+
+// seedRows yields the SQL for each row. Workers write it ahead, a few parts of the table at a time.
+func seedRows(table *seed.Table, writers []valueWriter) iter.Seq[[]byte] {
+	const bytesPerPart, partsAtOnce = 64 << 10, 32
+	rowsPerPart := 1 + bytesPerPart*table.RowCount/(table.Bytes+table.RowCount*len(writers))
+	return func(yield func([]byte) bool) {
+		parts := make([]seedPart, partsAtOnce)
+		for first := 0; first < table.RowCount; first += len(parts) * rowsPerPart {
+			parts = parts[:min(len(parts), (table.RowCount-first-1)/rowsPerPart+1)]
+			parallel.Each(len(parts), func(i int) {
+				start := first + i*rowsPerPart
+				parts[i] = parts[i].rewritten(table, writers, start, min(start+rowsPerPart, table.RowCount))
+			})
+			for _, part := range parts {
+				start := 0
+				for _, end := range part.ends {
+					if !yield(part.sql[start:end]) {
+						return
+					}
+					start = end
 				}
-				if cell.Null {
-					literals = append(literals, "null"...)
-				} else {
-					literals = writers[i](literals, cell.Text)
-				}
-			}
-			if !yield(literals) {
-				return
 			}
 		}
 	}
-	return &ir.Seed{Columns: built, Rows: rows, Size: table.Bytes + table.RowCount*perRow}
+}
+
+// A seedPart is the SQL of some rows, with where each ends.
+type seedPart struct {
+	sql  []byte
+	ends []int
+}
+
+// rewritten returns the part for the rows [start, end), in the space of p.
+func (p seedPart) rewritten(table *seed.Table, writers []valueWriter, start, end int) seedPart {
+	sql, ends := p.sql[:0], p.ends[:0]
+	for row := start; row < end; row++ {
+		for column, write := range writers {
+			if column > 0 {
+				sql = append(sql, ", "...)
+			}
+			if cell := table.Value(row, column); cell.Null {
+				sql = append(sql, "null"...)
+			} else {
+				sql = write(sql, cell.Text)
+			}
+		}
+		ends = append(ends, len(sql))
+	}
+	return seedPart{sql, ends}
 }
 
 // A valueWriter appends the SQL for one value of a column.

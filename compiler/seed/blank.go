@@ -12,14 +12,17 @@ type blankRows struct {
 	total, trailing int
 }
 
-func (b *blankRows) add(row []sheet.Cell) {
-	if !sheet.IsBlank(row) {
-		b.trailing = 0
-		return
+func findBlankRows(cells *sheet.Index) (b blankRows) {
+	for row := range cells.Len() {
+		if !cells.IsBlank(row) {
+			b.trailing = 0
+			continue
+		}
+		b.first = b.first.Or(cells.Span(row, 0))
+		b.total++
+		b.trailing++
 	}
-	b.first = b.first.Or(row[0].Span)
-	b.total++
-	b.trailing++
+	return b
 }
 
 // leftOver returns how many rows at the end are not data.

@@ -6,15 +6,16 @@ import (
 	"strconv"
 	"strings"
 
+	"drydock/parser/sheet"
 	"drydock/parser/source"
 )
 
 // nameColumns makes a column of each field that has a name or a value. Missing
 // and repeated names are replaced as dbt replaces them.
-func (t *Table) nameColumns(surveys []survey) (diagnostics source.Diagnostics) {
+func (t *Table) nameColumns(header []sheet.Cell, surveys []survey) (diagnostics source.Diagnostics) {
 	uses := make(map[string]int, len(surveys))
 	unnamed := 0
-	for i, cell := range t.sheet.Header {
+	for i, cell := range header {
 		name := cell.Text
 		if name == "" {
 			if surveys[i].maxBytes == 0 {
@@ -35,7 +36,7 @@ func (t *Table) nameColumns(surveys []survey) (diagnostics source.Diagnostics) {
 		t.Columns = append(t.Columns, Column{Name: name, Span: cell.Span, field: i})
 	}
 	if 2*unnamed > len(t.Columns) {
-		return source.Diagnostics{source.Errorf(t.sheet.Header[0].Span, CodeHeader, "the first line names only %d of %d columns", len(t.Columns)-unnamed, len(t.Columns)).
+		return source.Diagnostics{source.Errorf(header[0].Span, CodeHeader, "the first line names only %d of %d columns", len(t.Columns)-unnamed, len(t.Columns)).
 			WithHint("remove any title above the header")}
 	}
 	return diagnostics

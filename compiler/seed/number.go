@@ -29,10 +29,31 @@ type number struct {
 	doubt           string
 }
 
+// The marks that a number may hold. Most hold none, and one look for all costs less than a search for each.
+const (
+	percentMark = 1 << iota
+	exponentMark
+	pointMark
+	commaMark
+)
+
+var marks = [256]uint8{'%': percentMark, 'e': exponentMark, 'E': exponentMark, '.': pointMark, ',': commaMark}
+
+func marksIn(text string) (found uint8) {
+	for i := range len(text) {
+		found |= marks[text[i]]
+	}
+	return found
+}
+
 // parseNumber reads what dbt takes for a number: currency symbols, percent
 // signs and thousands separators are dropped.
 func parseNumber(text string) (n number, ok bool) {
-	text, n.negative = strings.CutPrefix(strings.Trim(text, "%"), "-")
+	holds := marksIn(text)
+	if holds&percentMark != 0 {
+		text = strings.Trim(text, "%")
+	}
+	text, n.negative = strings.CutPrefix(text, "-")
 	if text != "" && (!isDigit(text[0]) || !isDigit(text[len(text)-1])) {
 		text = strings.TrimSpace(strings.Trim(text, currencySymbols))
 		if n.nonFinite = nonFiniteName(text, n.negative); n.nonFinite != "" {
@@ -43,15 +64,19 @@ func parseNumber(text string) (n number, ok bool) {
 	if !n.negative && !plus {
 		text, n.negative = strings.CutPrefix(text, "-") // $-5
 	}
-	if at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E')); at >= 0 {
+	if holds&exponentMark != 0 {
+		at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E'))
 		exponent, err := strconv.Atoi(text[at+1:])
 		if err != nil || max(exponent+at, -exponent) > maxExponent {
 			return n, false
 		}
 		text, n.exponent = text[:at], exponent
 	}
-	whole, fraction, _ := strings.Cut(text, ".")
-	if n.grouped = strings.Contains(text, ","); n.grouped {
+	whole, fraction := text, ""
+	if holds&pointMark != 0 {
+		whole, fraction, _ = strings.Cut(text, ".")
+	}
+	if n.grouped = holds&commaMark != 0; n.grouped {
 		if !groupsThousands(whole) || strings.Contains(fraction, ",") {
 			n.doubt = doubtComma
 		}

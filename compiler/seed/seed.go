@@ -1,7 +1,7 @@
 // Package seed turns a seed's CSV file into typed columns and rows.
 //
-// Start with [Read], which goes through the file once to find each column's
-// kind. [Table.Rows] goes through it again, so no row is ever held in memory.
+// Start with [Read], which finds each column's kind. [Table.Value] converts
+// a cell when it is asked for, so only the file's text is held in memory.
 //
 // Kinds and values are those that dbt gives, except where dbt's would be wrong: "007"
 // and "1,5" stay text, an integer gets a kind that is wide enough, and the empty
@@ -9,7 +9,6 @@
 package seed
 
 import (
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -81,7 +80,7 @@ type Table struct {
 	RowCount int
 	Bytes    int // of the file
 
-	sheet        *sheet.Sheet
+	cells        *sheet.Index
 	verbatimText bool
 }
 
@@ -92,26 +91,18 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 	if err != nil {
 		return nil, source.Diagnostics{err}
 	}
-	table := &Table{sheet: csv, Bytes: len(file.Text), verbatimText: options.VerbatimText}
-	surveys := make([]survey, len(csv.Header))
-	var blank blankRows
-	for row, err := range csv.Rows() {
-		if err != nil {
-			return nil, source.Diagnostics{err}
-		}
-		blank.add(row)
-		table.RowCount++
-		for i, cell := range row {
-			surveys[i].add(cell, csv.Delimiter)
-		}
+	cells, err := csv.Index()
+	if err != nil {
+		return nil, source.Diagnostics{err}
 	}
-	table.RowCount -= blank.leftOver()
+	blank, surveys := findBlankRows(cells), surveyAll(cells, len(csv.Header), csv.Delimiter)
+	table := &Table{RowCount: cells.Len() - blank.leftOver(), Bytes: len(file.Text), cells: cells, verbatimText: options.VerbatimText}
 	diagnostics := blank.warning()
-	diagnostics = append(diagnostics, table.nameColumns(surveys)...)
+	diagnostics = append(diagnostics, table.nameColumns(csv.Header, surveys)...)
 	diagnostics = append(diagnostics, table.declareTypes(options.ColumnTypes)...)
 	for i := range table.Columns {
 		column := &table.Columns[i]
-		if warning := surveys[column.field].conclude(column); warning != nil {
+		if warning := surveys[column.field].conclude(column, cells); warning != nil {
 			diagnostics = append(diagnostics, warning)
 		}
 	}
@@ -137,29 +128,13 @@ func open(file *source.File, configured string) (*sheet.Sheet, *source.Diagnosti
 	return sheet.Open(file, delimiter)
 }
 
-// Rows yields each row, with one value for each of t.Columns. The slice is
-// reused between rows.
-func (t *Table) Rows() iter.Seq[[]Value] {
-	return func(yield func([]Value) bool) {
-		values := make([]Value, len(t.Columns))
-		remaining := t.RowCount
-		for row := range t.sheet.Rows() { // Read has seen that no row is faulty
-			if remaining--; remaining < 0 {
-				return
-			}
-			for i := range t.Columns {
-				values[i] = t.convert(row[t.Columns[i].field].Text, t.Columns[i].Kind)
-			}
-			if !yield(values) {
-				return
-			}
-		}
-	}
+func isNull(trimmed string) bool {
+	return trimmed == "" || len(trimmed) == len("null") && strings.EqualFold(trimmed, "null")
 }
 
-func isNull(trimmed string) bool { return trimmed == "" || strings.EqualFold(trimmed, "null") }
-
-func (t *Table) convert(written string, kind Kind) Value {
+// Value returns the cell of a row, below t.RowCount, in one of t.Columns.
+func (t *Table) Value(row, column int) Value {
+	written, kind := t.cells.Text(row, t.Columns[column].field), t.Columns[column].Kind
 	trimmed := strings.TrimSpace(written)
 	if written == "" || isNull(trimmed) && (kind != Text || !t.verbatimText) {
 		return Value{Null: true}

@@ -18,8 +18,9 @@ func summary(text string, options Options) (string, source.Diagnostics) {
 	for _, column := range table.Columns {
 		parts = append(parts, strings.TrimSpace(fmt.Sprint(column.Name, " ", column.Kind, " ", column.DeclaredType)))
 	}
-	for row := range table.Rows() {
-		for _, cell := range row {
+	for row := range table.RowCount {
+		for column := range table.Columns {
+			cell := table.Value(row, column)
 			if cell.Null {
 				cell.Text = "~"
 			}
@@ -100,11 +101,15 @@ func BenchmarkReadAndStream(b *testing.B) {
 	for b.Loop() {
 		table, _ := Read(file, Options{})
 		count := 0
-		for range table.Rows() {
-			count++
+		for row := range table.RowCount {
+			for column := range table.Columns {
+				if !table.Value(row, column).Null {
+					count++
+				}
+			}
 		}
-		if count != rows {
-			b.Fatalf("got %d rows", count)
+		if count != 5*rows {
+			b.Fatalf("got %d values", count)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"drydock/compiler/parallel"
 	"drydock/parser/sheet"
 	"drydock/parser/source"
 )
@@ -37,17 +38,43 @@ type survey struct {
 	nonFinite          bool
 	overflowsFloat     bool
 
-	doubtful sheet.Cell // the first value that has more than one reading
+	doubtful cell // the first value that has more than one reading
 	doubt    string
 }
 
-func (s *survey) add(cell sheet.Cell, delimiter rune) {
-	trimmed := strings.TrimSpace(cell.Text)
+// cellsPerJob is about a millisecond of work.
+const cellsPerJob = 1 << 15
+
+// surveyAll gives each job some neighboring columns, whose cells lie close together.
+func surveyAll(cells *sheet.Index, columns int, delimiter rune) []survey {
+	const maxJobs = 16
+	surveys := make([]survey, columns)
+	jobs := min(columns, maxJobs, 1+cells.Len()*columns/cellsPerJob)
+	parallel.Each(jobs, func(job int) {
+		first := job * columns / jobs
+		own := make([]survey, (job+1)*columns/jobs-first) // in no cache line that another job writes
+		for row := range cells.Len() {
+			for i := range own {
+				own[i].add(cell{cells.Text(row, first+i), row}, delimiter)
+			}
+		}
+		copy(surveys[first:], own)
+	})
+	return surveys
+}
+
+type cell struct {
+	text string
+	row  int
+}
+
+func (s *survey) add(cell cell, delimiter rune) {
+	trimmed := strings.TrimSpace(cell.text)
 	if isNull(trimmed) {
 		return
 	}
-	s.maxBytes = max(s.maxBytes, len(cell.Text))
-	s.nonASCII = s.nonASCII || utf8.RuneCountInString(cell.Text) < len(cell.Text)
+	s.maxBytes = max(s.maxBytes, len(cell.text))
+	s.nonASCII = s.nonASCII || utf8.RuneCountInString(cell.text) < len(cell.text)
 	if s.form == formText {
 		return
 	}
@@ -69,14 +96,14 @@ func (s *survey) add(cell sheet.Cell, delimiter rune) {
 	s.form = found
 }
 
-func (s *survey) suspect(cell sheet.Cell, doubt string) {
+func (s *survey) suspect(cell cell, doubt string) {
 	if s.doubt == "" {
 		s.doubtful, s.doubt = cell, doubt
 	}
 }
 
-func (s *survey) addNumber(n number, cell sheet.Cell, delimiter rune) {
-	if n.doubt == "" && n.grouped && delimiter == ';' && !strings.Contains(cell.Text, ".") {
+func (s *survey) addNumber(n number, cell cell, delimiter rune) {
+	if n.doubt == "" && n.grouped && delimiter == ';' && !strings.Contains(cell.text, ".") {
 		n.doubt = doubtComma // spreadsheets use semicolons where the comma is the decimal mark
 	}
 	s.suspect(cell, n.doubt)
@@ -88,7 +115,7 @@ func (s *survey) addNumber(n number, cell sheet.Cell, delimiter rune) {
 }
 
 // conclude sets the kind of column, with a warning if its values have another reading.
-func (s *survey) conclude(column *Column) *source.Diagnostic {
+func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic {
 	column.MaxBytes, column.NonASCII = s.maxBytes, s.nonASCII
 	if column.DeclaredType != "" {
 		return nil
@@ -104,7 +131,7 @@ func (s *survey) conclude(column *Column) *source.Diagnostic {
 		column.Kind = DateTime
 	case formNumber, formLocalDate:
 		if s.doubt != "" {
-			return source.Warningf(s.doubtful.Span, CodeAmbiguous, "column %q is loaded as text, because %q %s", column.Name, s.doubtful.Text, s.doubt).
+			return source.Warningf(cells.Span(s.doubtful.row, column.field), CodeAmbiguous, "column %q is loaded as text, because %q %s", column.Name, s.doubtful.text, s.doubt).
 				WithHint("say which type you mean in the seed's column_types, or write numbers as 1234.5 and dates as 2024-01-31")
 		}
 		if column.Kind = s.numberKind(); column.Kind == Decimal {

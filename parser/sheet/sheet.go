@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -157,26 +158,29 @@ func (s *Sheet) records() iter.Seq2[[]Cell, *source.Diagnostic] {
 	}
 }
 
-// locate appends the fields of the record at offset to row. A quoted field that
+// locate fills the empty row with the fields of the record at offset. A quoted field that
 // is not written as CSV would write it has swallowed its neighbors.
 func (s *Sheet) locate(row []Cell, fields []string, offset int) ([]Cell, *source.Diagnostic) {
 	text := s.file.Text
 	for text[offset] == '\n' {
 		offset++
 	}
-	for _, field := range fields {
+	row = slices.Grow(row, len(fields))[:len(fields)]
+	gap := utf8.RuneLen(s.Delimiter)
+	for i, field := range fields {
 		end := offset + len(field)
 		quoted := offset < len(text) && text[offset] == '"'
 		if quoted {
 			quotes := strings.Count(field, `"`)
 			end += quotes + 2
-			if end > len(text) || text[end-1] != '"' || strings.Count(text[offset+1:end-1], `""`) != quotes {
+			if end > len(text) || text[end-1] != '"' || quotes > 0 && strings.Count(text[offset+1:end-1], `""`) != quotes {
 				return nil, source.Errorf(s.file.Span(offset, offset+1), CodeMalformed, "this quoted value is not closed where it ends").
 					WithHint(`end it with " just before the next %q, and write a quote inside it as ""`, s.Delimiter)
 			}
 		}
-		row = append(row, Cell{Text: field, Quoted: quoted, Span: s.file.Span(offset, end)})
-		offset = end + utf8.RuneLen(s.Delimiter)
+		cell := &row[i]
+		cell.Text, cell.Quoted, cell.Span = field, quoted, s.file.Span(offset, end)
+		offset = end + gap
 	}
 	return row, nil
 }

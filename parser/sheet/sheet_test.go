@@ -31,7 +31,15 @@ func readAll(text string) (rows [][]string, err *source.Diagnostic) {
 		}
 		add(row)
 	}
-	return rows, nil
+	index, err := s.Index()
+	for row := range index.Len() {
+		for column, want := range rows[row+1] {
+			if got := index.Text(row, column); got != want {
+				return nil, source.Errorf(index.Span(row, column), "test", "the index has %q for %q", got, want)
+			}
+		}
+	}
+	return rows, err
 }
 
 func TestSameTableHoweverSaved(t *testing.T) {
@@ -83,7 +91,10 @@ func FuzzRows(f *testing.F) {
 		if err != nil {
 			return
 		}
-		rows, _ := readAll(file.Text)
+		rows, fault := readAll(file.Text)
+		if fault != nil && fault.Code != CodeMalformed {
+			t.Error(fault)
+		}
 		for _, row := range rows {
 			if len(row) != len(rows[0]) {
 				t.Errorf("row %q is not as wide as the header %q", row, rows[0])

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A File is the text of one input, with the path that messages show for it.
@@ -35,9 +36,13 @@ func NewFile(path, text string) *File {
 // Decode returns the file that data holds, without a byte-order mark and with
 // every line ending as "\n". Data that is not UTF-8 is a [*Diagnostic].
 func Decode(path string, data []byte) (*File, error) {
-	text := strings.TrimPrefix(string(data), "\uFEFF")
+	return decode(path, string(data))
+}
+
+func decode(path, text string) (*File, error) {
+	text = strings.TrimPrefix(text, "\uFEFF")
 	if strings.Contains(text, "\r") {
-		text = lineEndings.Replace(text)
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	file := NewFile(path, text)
 	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
@@ -57,10 +62,9 @@ func Read(filename, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode(filepath.ToSlash(path), data)
+	// Nothing else holds data, and a seed can be too large to copy.
+	return decode(filepath.ToSlash(path), unsafe.String(unsafe.SliceData(data), len(data)))
 }
-
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Span returns the byte range [start, end) of f.
 func (f *File) Span(start, end int) Span {
