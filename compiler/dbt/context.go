@@ -35,6 +35,8 @@ type context struct {
 	changes bool
 	// kept holds the values that must be the same object each time a template names them.
 	kept map[string]value.Value
+	// packages holds those that were named already, since every other meaning of a name is tried first.
+	packages []*macroPackage
 	// added holds the names that templates have put into `context`.
 	added *value.Dict
 
@@ -51,7 +53,9 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 	for {
 		attempt := c
 		attempt.visible = c.macros.Visible(c.node.Package)
-		attempt.thread = template.NewThread(&attempt, template.Options{Lenient: c.lenient(), Trace: c.run.Trace, Runaways: &c.runaways})
+		attempt.thread = template.NewThread(&attempt, template.Options{
+			Lenient: c.lenient(), Trace: c.run.Trace && !c.parsing(), Unmapped: c.parsing(), Runaways: &c.runaways,
+		})
 		if c.parsing() {
 			attempt.found = &findings{}
 		}
@@ -76,6 +80,11 @@ func (c *context) Lookup(name string, _ *template.Macro) (value.Value, error) {
 	if v := c.added.Get(name); v != nil {
 		return v, nil
 	}
+	for _, p := range c.packages {
+		if p.name == name {
+			return p, nil
+		}
+	}
 	if m := c.visible[name]; m != nil {
 		return m, nil
 	}
@@ -83,7 +92,8 @@ func (c *context) Lookup(name string, _ *template.Macro) (value.Value, error) {
 		return v, err
 	}
 	if set := c.macros.Package(name); set != nil {
-		return &macroPackage{c, name, set}, nil
+		c.packages = append(c.packages, &macroPackage{c, name, set})
+		return c.packages[len(c.packages)-1], nil
 	}
 	return nil, nil
 }
@@ -99,7 +109,7 @@ func (c *context) Names() []string {
 
 // EnterMacro implements [template.MacroObserver].
 func (c *context) EnterMacro(t *template.Thread, m *template.Macro) {
-	if c.parsing() && len(t.Macros()) == 0 && !slices.Contains(c.found.macros, m) {
+	if c.parsing() && !t.InMacro() && !slices.Contains(c.found.macros, m) {
 		c.found.macros = append(c.found.macros, m)
 	}
 }

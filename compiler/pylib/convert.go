@@ -39,7 +39,7 @@ func toJSON(_ value.Thread, args value.Args) (value.Value, error) {
 	if err := args.Bind("tojson", "value", &v, "default?", &fallback, "sort_keys?", &encoder.SortKeys); err != nil {
 		return nil, err
 	}
-	text, err := encoder.Append(nil, v)
+	text, err := encoder.Append(make([]byte, 0, 512), v)
 	if errors.Is(err, pyjson.ErrCircular) {
 		return fallback, nil
 	}

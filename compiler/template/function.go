@@ -15,6 +15,8 @@ type function struct {
 	level int // how many functions it is written within
 	slots int
 	body  statement
+	// keepsFrame is true if it makes a value that can read its variables after it has ended.
+	keepsFrame bool
 
 	name     string      // empty unless it takes arguments
 	params   []parameter // in the first slots
@@ -131,6 +133,7 @@ func (c *closure) call(t *Thread, as activation, args value.Args) (value.Value, 
 	result, err := f.capture(c.run)
 	t.autoescape = callerEscapes
 	t.pop()
+	f.leave(c.function)
 	if c.isMacro && isReturn(err) {
 		return t.returned, nil
 	}

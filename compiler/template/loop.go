@@ -37,6 +37,7 @@ func (c *compiler) forTag(s *jinja.For) statement {
 		tag.body = c.statements(s.Body)
 	})
 	if s.Condition != nil {
+		around.function.keepsFrame = true
 		// The condition has variables of its own, as loop.last runs it ahead of the body.
 		c.later(around.nested(), func() { tag.accepts = c.loopCondition(s) })
 	}

@@ -70,7 +70,7 @@ func (m *Macro) Call(thread value.Thread, args value.Args) (value.Value, error) 
 func (t *Thread) RenderMacro(m *Macro, args value.Args, at source.Span) (source.Text, error) {
 	outerSite := t.site
 	t.site = &callSite{span: at}
-	outer := t.beginCapture(sink{mapped: true})
+	outer := t.beginCapture(sink{mapped: !t.options.Unmapped})
 	err := printing(at, func(*frame) (value.Value, error) { return m.Call(t, args) })(&frame{Thread: t})
 	t.site = outerSite
 	return t.endCapture(outer, err), err

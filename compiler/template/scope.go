@@ -21,7 +21,7 @@ func newFunctionScope(parent *scope) *scope {
 	s := &scope{parent: parent, function: &function{}}
 	s.function.scope = s
 	if parent != nil {
-		s.function.level = parent.function.level + 1
+		s.function.level, parent.function.keepsFrame = parent.function.level+1, true
 	}
 	return s
 }

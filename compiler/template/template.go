@@ -76,7 +76,7 @@ func (t *Thread) Render(template *Template) (source.Text, error) {
 	if !jinja.HasSyntax(template.span.Text()) {
 		return source.Verbatim(template.span), nil
 	}
-	return t.run(template, sink{mapped: true})
+	return t.run(template, sink{mapped: !t.options.Unmapped})
 }
 
 // run evaluates a template as the outermost code, or within a function's call.
@@ -92,7 +92,7 @@ func (t *Thread) run(template *Template, into sink) (source.Text, error) {
 	outer := t.beginCapture(into)
 	err := root.body(f)
 	text := t.endCapture(outer, err)
-	if isReturn(err) && len(t.Macros()) == 0 {
+	if isReturn(err) && !t.InMacro() {
 		return source.Text{}, t.fail(t.returnSite, value.Errorf("return() is used outside a macro").
 			WithHint("print the value with {{ ... }} instead"))
 	}

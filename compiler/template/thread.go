@@ -2,6 +2,7 @@ package template
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"drydock/compiler/value"
@@ -16,6 +17,8 @@ type Options struct {
 	// Trace also maps the text that macros produce to their source. Otherwise
 	// it is mapped to the expression that called them.
 	Trace bool
+	// Unmapped leaves rendered text without its origins, for a caller that has no use for them.
+	Unmapped bool
 	// Runaways, if set, is shared by the threads of one run. See [MaxStepsAfterRunaways].
 	Runaways *atomic.Int32
 }
@@ -33,6 +36,7 @@ type Thread struct {
 	autoescape bool
 	marks      *nativeResult // nil outside a native render
 	spare      []value.Value // see allocate
+	idle       *frame        // leads, through outer, to the frames that can be used again
 
 	returned   value.Value // what return() is carrying to its macro
 	returnSite source.Span
@@ -85,6 +89,11 @@ func (t *Thread) Macros() []*Macro {
 		}
 	}
 	return macros
+}
+
+// InMacro reports whether any macro is running.
+func (t *Thread) InMacro() bool {
+	return slices.ContainsFunc(t.stack, func(a activation) bool { return a.macro != nil })
 }
 
 // Calls returns the chain of calls that led to the running code, innermost first, or nil.
@@ -156,5 +165,22 @@ type frame struct {
 }
 
 func (t *Thread) newFrame(fn *function, outer *frame, macro *Macro) *frame {
-	return &frame{t, t.allocate(fn.slots), outer, macro}
+	f := t.idle
+	if f == nil {
+		f = &frame{Thread: t}
+	}
+	t.idle, f.outer, f.macro = f.outer, outer, macro
+	if cap(f.slots) < fn.slots {
+		f.slots = t.allocate(fn.slots)
+	}
+	f.slots = f.slots[:fn.slots]
+	return f
+}
+
+// leave ends a call of fn.
+func (f *frame) leave(fn *function) {
+	if !fn.keepsFrame {
+		clear(f.slots)
+		f.outer, f.idle = f.idle, f
+	}
 }

@@ -54,6 +54,10 @@ func (w *writer) write(v value.Value) error {
 		items, _ := value.Elements(v) // these kinds cannot fail
 		return w.container("[", len(items), "]", func(i int) error { return w.write(items[i]) })
 	case value.Mapping:
+		if d, ok := v.(*value.Dict); ok && d.Len() == 0 { // as most in a manifest are
+			w.text("{}")
+			return nil
+		}
 		return w.object(v)
 	}
 	if w.Fallback != nil {
