@@ -202,7 +202,8 @@ func (r *Result) selectNodes(listing bool) bool {
 // addRunHooks selects the on-run-start and on-run-end hooks, which belong to every run unless they are excluded.
 func (r *Result) addRunHooks() {
 	o := &r.options
-	if len(o.Select) == 0 && o.Selector == "" && len(o.ResourceTypes) == 0 {
+	isHook := func(n *graph.Node) bool { return n.Kind == project.Operation }
+	if len(o.Select) == 0 && o.Selector == "" && len(o.ResourceTypes) == 0 || !slices.ContainsFunc(r.Graph.Nodes, isHook) {
 		return
 	}
 	hooks, _ := selection.Select(r.Graph, selection.Options{Select: []string{"*"}, Exclude: o.Exclude, StateDir: o.State}) // faults were reported
@@ -211,7 +212,7 @@ func (r *Result) addRunHooks() {
 		chosen[n.Index] = true
 	}
 	for _, n := range hooks {
-		chosen[n.Index] = chosen[n.Index] || n.Kind == project.Operation
+		chosen[n.Index] = chosen[n.Index] || isHook(n)
 	}
 	r.Selected = nil
 	for _, n := range r.Graph.Nodes {

@@ -7,6 +7,7 @@ import (
 	"drydock/codegen"
 	"drydock/codegen/ir"
 	"drydock/compiler/graph"
+	"drydock/compiler/parallel"
 	"drydock/compiler/plan"
 	"drydock/compiler/project"
 	"drydock/parser/source"
@@ -28,13 +29,14 @@ func (r *Result) makePlan() {
 	}
 	first := plan.Step{ID: plan.SetupID, Kind: plan.Setup, Script: setupPath, Statements: boundaries(setup)}
 	r.Setup = setup.Text
-	r.Plan = &plan.Plan{Version: plan.Version, Dialect: r.Dialect.Name, Steps: plan.Arrange(r.Graph, first, r.stepOf)}
+	steps := make([]*plan.Step, len(r.Graph.Nodes))
+	parallel.Runs(len(r.Nodes), func(i int) { steps[r.Nodes[i].Index] = r.stepOf(r.Nodes[i]) })
+	r.Plan = &plan.Plan{Version: plan.Version, Dialect: r.Dialect.Name, Steps: plan.Arrange(r.Graph, first, steps)}
 }
 
 // stepOf returns the step that runs a node, without its dependencies, or nil.
-func (r *Result) stepOf(of *graph.Node) *plan.Step {
-	n := r.Node(of)
-	if n == nil || n.Script == nil && !n.isExternal() {
+func (r *Result) stepOf(n *Node) *plan.Step {
+	if n.Script == nil && !n.isExternal() {
 		return nil
 	}
 	step := &plan.Step{ID: n.ID, Kind: plan.Kind(n.Kind)}

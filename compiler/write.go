@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"os"
@@ -92,21 +91,17 @@ func (r *Result) writeTo(folder *output.Folder) error {
 	}
 	// Encoding keeps one core busy while the others wait for the file system.
 	var manifestErr, planErr error
-	var encodedPlan bytes.Buffer
 	var encoding sync.WaitGroup
 	encoding.Go(func() { manifestErr = r.writeManifest(folder) })
 	if r.Plan != nil {
-		encoding.Go(func() { planErr = r.Plan.Write(&encodedPlan) })
+		encoding.Go(func() { planErr = folder.Draft(plan.FileName, r.Plan.Write) })
 	}
 	err := folder.Sync(r.outputFiles(), r.keeper())
 	encoding.Wait()
-	if err = cmp.Or(err, manifestErr, planErr); err != nil || r.Plan == nil {
+	if err = cmp.Or(err, manifestErr, planErr); r.Plan == nil {
 		return err
 	}
-	return folder.Replace(plan.FileName, func(w io.Writer) error {
-		_, err := encodedPlan.WriteTo(w)
-		return err
-	})
+	return folder.Publish(plan.FileName, err)
 }
 
 func (r *Result) outputFiles() []output.File {

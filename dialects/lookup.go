@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,11 +31,11 @@ var loaded sync.Map // by "name:version"
 
 // Names returns the name of every dialect, sorted.
 func Names() []string {
-	files, _ := fs.Glob(folders, "*/dialect.yml") // fails only on a malformed pattern
+	entries, _ := folders.ReadDir(".") // it is embedded
 	var names []string
-	for _, file := range files {
-		if name := path.Dir(file); name != root {
-			names = append(names, name)
+	for _, entry := range entries {
+		if _, err := fs.Stat(folders, entry.Name()+"/dialect.yml"); err == nil && entry.Name() != root {
+			names = append(names, entry.Name())
 		}
 	}
 	return names

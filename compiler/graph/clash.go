@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"drydock/compiler/parallel"
 	"drydock/compiler/project"
 	"drydock/parser/source"
 )
@@ -18,23 +19,32 @@ func InitialPath(file string) string {
 
 // assignPaths gives each node an output file of its own, on file systems that ignore case too.
 func (b *builder) assignPaths() {
+	keys, faults := make([]string, len(b.Nodes)), make([]string, len(b.Nodes))
+	assign := func(n *Node, file string) {
+		n.OutputPath = file
+		keys[n.Index], faults[n.Index] = strings.ToLower(file), fileNameFault(n)
+	}
+	parallel.Runs(len(b.Nodes), func(i int) {
+		if n := b.Nodes[i]; n.IsExecutable() || n.Kind == project.UnitTest || n.Kind == project.Function {
+			assign(n, n.CompiledPath())
+		}
+	})
 	owners := make(map[string]*Node, len(b.Nodes))
 	// Of the tests that clash, the last keeps the path, because under dbt it overwrites the others.
-	for _, n := range slices.Backward(b.Nodes) {
-		if !n.IsExecutable() && n.Kind != project.UnitTest && n.Kind != project.Function {
+	for i, n := range slices.Backward(b.Nodes) {
+		if n.OutputPath == "" {
 			continue
 		}
-		n.OutputPath = n.CompiledPath()
-		key := strings.ToLower(n.OutputPath)
-		if owners[key] != nil && n.IsTest() && n.Attached != nil {
+		if n.IsTest() && n.Attached != nil && owners[keys[i]] != nil {
 			// Names drop punctuation, so "> 0" and "< 0" clash. The end of the ID differs.
-			n.OutputPath = strings.TrimSuffix(n.OutputPath, ".sql") + path.Ext(n.ID) + ".sql"
-			key = strings.ToLower(n.OutputPath)
+			assign(n, strings.TrimSuffix(n.OutputPath, ".sql")+path.Ext(n.ID)+".sql")
 		}
-		b.checkFileName(n)
-		b.claim(owners, key, n)
+		if faults[i] != "" {
+			b.fail(source.Errorf(n.Span, CodeFileName, "%s %.60q cannot be written: the name of its file %s", n.Kind, n.Name, faults[i]).WithHint("rename it"), n)
+		}
+		b.claim(owners, keys[i], n)
 		if n.HasTwoForms() {
-			b.claim(owners, InitialPath(key), n)
+			b.claim(owners, InitialPath(keys[i]), n)
 		}
 	}
 }
@@ -42,25 +52,22 @@ func (b *builder) assignPaths() {
 // MaxFileNameBytes is the longest name of a file that common file systems take.
 const MaxFileNameBytes = 255
 
-// checkFileName reports a node whose files could not be written, or not be named in plan.json.
-func (b *builder) checkFileName(n *Node) {
+// fileNameFault says why the files of n could not be written, or not be named in plan.json, if that is so.
+func fileNameFault(n *Node) string {
 	file := n.OutputPath
 	if n.HasTwoForms() {
 		file = InitialPath(file)
 	}
 	tooLong := func(name string) bool { return len(name) > MaxFileNameBytes }
-	var fault string
 	switch {
 	case !utf8.ValidString(file):
-		fault = "is not UTF-8"
+		return "is not UTF-8"
 	case strings.ContainsAny(file, "\x00\r\n"):
-		fault = "has a line break or a zero byte"
+		return "has a line break or a zero byte"
 	case tooLong(file) && slices.ContainsFunc(strings.Split(file, "/"), tooLong):
-		fault = fmt.Sprintf("would be longer than the limit of %d bytes", MaxFileNameBytes)
-	default:
-		return
+		return fmt.Sprintf("would be longer than the limit of %d bytes", MaxFileNameBytes)
 	}
-	b.fail(source.Errorf(n.Span, CodeFileName, "%s %.60q cannot be written: the name of its file %s", n.Kind, n.Name, fault).WithHint("rename it"), n)
+	return ""
 }
 
 func (b *builder) claim(owners map[string]*Node, key string, n *Node) {

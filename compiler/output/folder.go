@@ -92,19 +92,30 @@ func (f *Folder) Remove(name string) error {
 
 // Replace sets a file's content in one step: readers see the old content or all of the new.
 func (f *Folder) Replace(name string, write func(io.Writer) error) error {
-	draft := name + ".drydock-tmp"
-	if err := f.Remove(draft); err != nil {
+	return f.Publish(name, f.Draft(name, write))
+}
+
+const draftSuffix = ".drydock-tmp"
+
+// Draft is the first half of [Folder.Replace]. It writes the new content, which nobody sees yet.
+func (f *Folder) Draft(name string, write func(io.Writer) error) error {
+	if err := f.Remove(name + draftSuffix); err != nil {
 		return err
 	}
-	file, err := f.root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := f.root.OpenFile(name+draftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err := errors.Join(write(buffered), buffered.Flush(), file.Close()); err != nil {
-		return errors.Join(err, f.Remove(draft))
+	return errors.Join(write(buffered), buffered.Flush(), file.Close())
+}
+
+// Publish is the second half. If something has failed, it removes the draft instead, and returns that error.
+func (f *Folder) Publish(name string, failed error) error {
+	if failed != nil {
+		return errors.Join(failed, f.Remove(name+draftSuffix))
 	}
-	return f.root.Rename(draft, name)
+	return f.root.Rename(name+draftSuffix, name)
 }
 
 // Sync makes the folder hold files, and removes what an earlier Sync wrote,

@@ -27,6 +27,17 @@ func Each(n int, job func(i int)) {
 	workers.Wait()
 }
 
+// Runs is [Each] for jobs that take about a microsecond, which is less than
+// it costs to hand out one. Each worker takes a run of them at a time.
+func Runs(n int, job func(i int)) {
+	const length = 64
+	Each((n+length-1)/length, func(run int) {
+		for i := run * length; i < min((run+1)*length, n); i++ {
+			job(i)
+		}
+	})
+}
+
 // Try is [Each] for jobs that can fail. It returns the error of the first job, by index, that failed.
 func Try(n int, job func(i int) error) error {
 	errs := make([]error, n)

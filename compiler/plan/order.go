@@ -9,21 +9,21 @@ import (
 )
 
 // Arrange returns the steps of a run in the order to run them, with their
-// dependencies filled in. stepOf returns nil for a node that has no step;
-// dependencies pass through such a node.
+// dependencies filled in. steps is indexed like the graph's nodes, with nil for one
+// that has no step; dependencies pass through such a node.
 //
 // Setup comes first, then the on-run-start hooks. Each test follows the last
 // step that it reads, and the on-run-end hooks follow everything.
-func Arrange(g *graph.Graph, setup Step, stepOf func(*graph.Node) *Step) []Step {
+func Arrange(g *graph.Graph, setup Step, steps []*Step) []Step {
 	a := arranger{
-		steps: make([]*Step, len(g.Nodes)), inputs: make([][]*graph.Node, len(g.Nodes)),
+		steps: steps, inputs: make([][]*graph.Node, len(g.Nodes)),
 		tests: make([][]*graph.Node, len(g.Nodes)),
 	}
-	hooks, builds, standalone := a.collect(g, stepOf)
+	hooks, builds, standalone := a.collect(g)
 	atStart, atEnd := splitHooks(hooks)
 
 	setup.DependsOn = []string{}
-	a.order, a.base = append(make([]Step, 0, len(g.Nodes)+1), setup), []string{setup.ID}
+	a.order, a.base = append(make([]Step, 0, a.count+1), setup), []string{setup.ID}
 	for _, n := range atStart {
 		a.addHook(n, a.base)
 		a.base = []string{setup.ID, n.ID}
@@ -53,16 +53,19 @@ type arranger struct {
 	inputs [][]*graph.Node // the nearest ancestors that have steps
 	tests  [][]*graph.Node // those for which the node is the last input
 
+	count int // of steps
 	order []Step
 	base  []string // what every further step depends on
 }
 
 // collect fills in a's slices and sorts the nodes that have a step. A standalone test reads no other step.
-func (a *arranger) collect(g *graph.Graph, stepOf func(*graph.Node) *Step) (hooks, builds, standalone []*graph.Node) {
+func (a *arranger) collect(g *graph.Graph) (hooks, builds, standalone []*graph.Node) {
 	for _, n := range g.Nodes {
 		a.inputs[n.Index] = a.nearestSteps(n)
-		switch a.steps[n.Index] = stepOf(n); {
-		case a.steps[n.Index] == nil:
+		if a.steps[n.Index] == nil {
+			continue
+		}
+		switch a.count++; {
 		case n.Kind == project.Operation:
 			hooks = append(hooks, n)
 		case !n.IsTest():

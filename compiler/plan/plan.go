@@ -87,6 +87,9 @@ func (p *Plan) Write(w io.Writer) error {
 			return err
 		}
 		out.Truncate(out.Len() - 1) // the encoder's newline goes after the comma
+		if _, err := out.WriteTo(w); err != nil {
+			return err
+		}
 	}
 	out.WriteString("\n]}\n")
 	_, err := out.WriteTo(w)

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"drydock/compiler/graph"
+	"drydock/compiler/parallel"
 	"drydock/compiler/project"
 	"drydock/compiler/value"
 	"drydock/parser/selector"
@@ -90,9 +91,7 @@ func glob(pattern string) func(string) bool {
 
 func dottedFQNs(nodes []*graph.Node) []string {
 	dotted := make([]string, len(nodes))
-	for i, n := range nodes {
-		dotted[i] = strings.Join(n.FQN, ".")
-	}
+	parallel.Runs(len(nodes), func(i int) { dotted[i] = strings.Join(nodes[i].FQN, ".") })
 	return dotted
 }
 
