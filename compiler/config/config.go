@@ -61,6 +61,11 @@ func (c Config) With(settings ...Setting) Config {
 	return c
 }
 
+// Same reports whether c and other are one config that two resources share. Equal ones need not be.
+func (c Config) Same(other Config) bool {
+	return c.kind == other.kind && len(c.entries) == len(other.entries) && (len(c.entries) == 0 || &c.entries[0] == &other.entries[0])
+}
+
 // CanonicalKey returns the spelling under which key is kept: "pre_hook" is "pre-hook".
 func CanonicalKey(key string) string {
 	switch key = strings.TrimSpace(key); key {

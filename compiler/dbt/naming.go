@@ -24,13 +24,13 @@ func (e *Engine) defaultRelation(r *project.Resource) dialects.Relation {
 // name gives n its database, schema and alias, through the macros that a project may replace.
 func (e *Engine) name(n *graph.Node) error {
 	parts := [...]struct {
-		key, macro, snapshotKey string
-		name                    *string
-		quoted                  *bool
+		key, macro, snapshotKey, quotingKey string
+		name                                *string
+		quoted                              *bool
 	}{
-		{"database", "generate_database_name", "target_database", &n.Relation.Database, &n.Relation.Quote.Database},
-		{"schema", "generate_schema_name", "target_schema", &n.Relation.Schema, &n.Relation.Quote.Schema},
-		{"alias", "generate_alias_name", "", &n.Relation.Identifier, &n.Relation.Quote.Identifier},
+		{"database", "generate_database_name", "target_database", "database", &n.Relation.Database, &n.Relation.Quote.Database},
+		{"schema", "generate_schema_name", "target_schema", "schema", &n.Relation.Schema, &n.Relation.Quote.Schema},
+		{"alias", "generate_alias_name", "", "identifier", &n.Relation.Identifier, &n.Relation.Quote.Identifier},
 	}
 	quoting, _ := n.Config.Get("quoting").(*value.Dict)
 	for _, part := range parts {
@@ -41,7 +41,7 @@ func (e *Engine) name(n *graph.Node) error {
 		if *part.name = name; n.Kind == project.Snapshot && n.Config.IsSet(part.snapshotKey) {
 			*part.name = n.Config.Text(part.snapshotKey)
 		}
-		if choice := quoting.Get(strings.Replace(part.key, "alias", "identifier", 1)); !value.IsAbsent(choice) {
+		if choice := quoting.Get(part.quotingKey); !value.IsAbsent(choice) {
 			*part.quoted = value.Truth(choice)
 		}
 	}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,14 +16,24 @@ func (b *builder) order() {
 	for _, n := range b.Nodes {
 		walk.visit(n)
 	}
-	slices.SortFunc(b.Nodes, func(x, y *Node) int {
-		if order := cmp.Compare(walk.visits[x.Index].depth, walk.visits[y.Index].depth); order != 0 {
-			return order
-		}
-		return strings.Compare(x.ID, y.ID)
-	})
+	type ranked struct {
+		depth int
+		id    string // here, so that sorting need not fetch each node from memory
+		node  *Node
+	}
+	ranks := make([]ranked, len(b.Nodes))
 	for i, n := range b.Nodes {
-		n.Index = i
+		ranks[i] = ranked{walk.visits[i].depth, n.ID, n}
+	}
+	slices.SortFunc(ranks, func(x, y ranked) int {
+		if x.depth != y.depth {
+			return x.depth - y.depth
+		}
+		return strings.Compare(x.id, y.id)
+	})
+	for i, rank := range ranks {
+		n := rank.node
+		b.Nodes[i], n.Index = n, i
 		for _, parent := range n.Parents {
 			parent.Children = append(parent.Children, n)
 		}

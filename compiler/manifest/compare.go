@@ -82,7 +82,7 @@ func compare(n *graph.Node, old, current entry) (changes Change) {
 	case n.Kind == project.Source:
 		note(Relation, current.differs(old, "database", "schema", "identifier"))
 	case n.Kind == project.Exposure:
-		note(Other, !slices.Equal(slices.Sorted(slices.Values(old.object("depends_on").texts("nodes"))), sortedIDs(n.Parents)))
+		note(Other, !slices.Equal(slices.Sorted(slices.Values(old.object("depends_on").texts("nodes"))), sortedIDs(nil, n.Parents)))
 	case n.Test == nil:
 		note(Body, !sameCode(old.text("raw_code"), current.text("raw_code")))
 	}

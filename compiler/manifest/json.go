@@ -13,25 +13,25 @@ import (
 // encoded apart can simply be joined.
 type jsonSink struct{ buffer []byte }
 
-func (s *jsonSink) key(key string) {
-	if key != "" {
-		s.buffer = append(append(append(s.buffer, '"'), key...), '"', ':')
+// keyed returns the buffer with key at its end.
+func (s *jsonSink) keyed(key string) []byte {
+	if key == "" {
+		return s.buffer
 	}
+	return append(append(append(s.buffer, '"'), key...), '"', ':')
 }
 
 func (s *jsonSink) name(key string) { s.buffer = append(pyjson.AppendString(s.buffer, key), ':') }
 
 func (s *jsonSink) text(key, text string) {
-	s.key(key)
-	s.buffer = append(pyjson.AppendString(s.buffer, text), ',')
+	s.buffer = append(pyjson.AppendString(s.keyed(key), text), ',')
 }
 
 func (s *jsonSink) open(key string, isList bool) {
-	s.key(key)
 	if isList {
-		s.buffer = append(s.buffer, '[')
+		s.buffer = append(s.keyed(key), '[')
 	} else {
-		s.buffer = append(s.buffer, '{')
+		s.buffer = append(s.keyed(key), '{')
 	}
 }
 
@@ -53,18 +53,20 @@ func (s *jsonSink) complete() []byte {
 
 // value spells the constants itself, since they are most of a manifest's values.
 func (s *jsonSink) value(key string, v value.Value) {
-	s.key(key)
+	out := s.keyed(key)
 	switch v := v.(type) {
 	case value.NoneType:
-		s.buffer = append(s.buffer, "null"...)
+		out = append(out, "null"...)
 	case value.Bool:
-		s.buffer = strconv.AppendBool(s.buffer, bool(v))
+		out = strconv.AppendBool(out, bool(v))
+	case value.Int:
+		out = strconv.AppendInt(out, int64(v), 10)
 	default:
-		encoded, err := pylib.AppendJSON(s.buffer, v)
+		encoded, err := pylib.AppendJSON(out, v)
 		if err != nil { // a template made a list that holds itself
-			encoded = append(s.buffer, "null"...)
+			encoded = append(out, "null"...)
 		}
-		s.buffer = encoded
+		out = encoded
 	}
-	s.buffer = append(s.buffer, ',')
+	s.buffer = append(out, ',')
 }

@@ -46,10 +46,15 @@ type describer struct {
 	run            Run
 	createdAt      value.Value
 	compiledFolder string
+
+	lastConfig, lastUnrendered encodedConfig
 }
 
 func newDescriber(to sink, dialect *dialects.Dialect, run Run) *describer {
-	return &describer{writer{to}, dialect, run, value.Int(max(run.StartedAt.Unix(), 0)), path.Join(run.TargetPath, "compiled") + "/"}
+	return &describer{
+		writer: writer{to}, dialect: dialect, run: run,
+		createdAt: value.Int(max(run.StartedAt.Unix(), 0)), compiledFolder: path.Join(run.TargetPath, "compiled") + "/",
+	}
 }
 
 // Describe returns a new dict of the fields of n, as templates see a node in
@@ -127,8 +132,8 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 		s.selectors(g.Project)
 		s.disabled(sections["disabled"])
 		linked := slices.Concat(g.Nodes, slices.DeleteFunc(slices.Clone(sections["nodes"]), func(n *graph.Node) bool { return !n.Orphan }))
-		s.byID("parent_map", linked, func(d *describer, n *graph.Node) { d.texts("", sortedIDs(n.Parents)) })
-		s.byID("child_map", linked, func(d *describer, n *graph.Node) { d.texts("", sortedIDs(n.Children)) })
+		s.byID("parent_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Parents) })
+		s.byID("child_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Children) })
 		s.groupMap(g)
 	})
 	s.own.buffer = append(s.own.complete(), '\n')
@@ -220,10 +225,15 @@ func (d *describer) groupMap(g *graph.Graph) {
 	})
 }
 
-func sortedIDs(nodes []*graph.Node) []string {
-	ids := make([]string, len(nodes))
-	for i, n := range nodes {
-		ids[i] = n.ID
+func (d *describer) ids(nodes []*graph.Node) {
+	var space [16]string
+	d.texts("", sortedIDs(space[:0], nodes))
+}
+
+// sortedIDs returns the IDs of nodes, in the space of ids.
+func sortedIDs(ids []string, nodes []*graph.Node) []string {
+	for _, n := range nodes {
+		ids = append(ids, n.ID)
 	}
 	slices.Sort(ids)
 	return ids

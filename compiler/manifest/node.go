@@ -1,13 +1,13 @@
 package manifest
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
 	"strconv"
 	"strings"
 
+	"drydock/compiler/config"
 	"drydock/compiler/graph"
 	"drydock/compiler/project"
 	"drydock/compiler/value"
@@ -65,16 +65,38 @@ func (d *describer) resource(n *graph.Node) {
 }
 
 func (d *describer) config(n *graph.Node) {
-	d.part("config", n, func(d *describer, n *graph.Node) {
-		for key, v := range n.Config.All() {
-			d.name(key)
-			d.value("", v)
-		}
+	d.ofConfig(&d.lastConfig, n, func(d *describer, n *graph.Node) {
+		d.part("config", n, func(d *describer, n *graph.Node) {
+			for key, v := range n.Config.All() {
+				d.name(key)
+				d.value("", v)
+			}
+		})
 	})
 }
 
 func (d *describer) unrenderedConfig(n *graph.Node) {
-	d.value("unrendered_config", n.Config.Unrendered())
+	d.ofConfig(&d.lastUnrendered, n, func(d *describer, n *graph.Node) { d.value("unrendered_config", n.Config.Unrendered()) })
+}
+
+// An encodedConfig is the JSON of a field, and the config that it describes.
+type encodedConfig struct {
+	of   config.Config
+	json []byte
+}
+
+// ofConfig writes a field that depends only on the config of n. Neighbors mostly share theirs, so JSON is copied.
+func (d *describer) ofConfig(last *encodedConfig, n *graph.Node, field func(*describer, *graph.Node)) {
+	switch to, isJSON := d.sink.(*jsonSink); {
+	case !isJSON:
+		field(d, n)
+	case last.json != nil && last.of.Same(n.Config):
+		to.buffer = append(to.buffer, last.json...)
+	default:
+		start := len(to.buffer)
+		field(d, n)
+		*last = encodedConfig{n.Config, append(last.json[:0], to.buffer[start:]...)}
+	}
 }
 
 // executable describes the kinds that have a body or rows.
@@ -155,20 +177,23 @@ func checksumOf(n *graph.Node) (method, sum string) {
 	if n.Test != nil {
 		return "none", ""
 	}
-	content := []byte(n.Body.Text())
+	content := n.Body.Text()
 	if n.Kind == project.Snapshot && strings.HasSuffix(n.OriginalPath, ".sql") {
-		content = []byte(n.Span.File.Text)
+		content = n.Span.File.Text
 	}
 	if n.Kind == project.Seed {
 		info, err := os.Stat(n.Filename())
 		if err == nil && info.Size() <= maxHashedSeed {
-			content, err = source.ReadFile(n.Filename())
+			var data []byte
+			data, err = source.ReadFile(n.Filename())
+			content = string(data)
 		}
 		if err != nil || info.Size() > maxHashedSeed { // compiling the seed reports the error
 			return "path", n.OriginalPath
 		}
 	}
-	hash := sha256.Sum256(bytes.TrimSpace(content))
+	var space [4 << 10]byte // keeps the usual model off the heap
+	hash := sha256.Sum256(append(space[:0], strings.TrimSpace(content)...))
 	return "sha256", hex.EncodeToString(hash[:])
 }
 

@@ -19,7 +19,7 @@ const MaxFileBytes = 64 << 20
 
 var errTooLarge = fmt.Errorf("it is larger than %d MB", MaxFileBytes>>20)
 
-var readBuffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 
 // filename returns the operating system's name for a path from p's folder.
 func (p *Package) filename(relative string) string { return ospath.From(p.Dir, relative) }
@@ -34,8 +34,8 @@ func (p *Package) shown(relative string) string {
 
 // readText returns a file of p. The error is a [*source.Diagnostic], or else the system's.
 func (p *Package) readText(relative string) (*source.File, error) {
-	buffer := readBuffers.Get().(*[]byte)
-	defer readBuffers.Put(buffer)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
 	data, err := appendFile((*buffer)[:0], p.filename(relative))
 	if err != nil {
 		return nil, err

@@ -90,7 +90,9 @@ func appendCleaned(name []byte, text string) []byte {
 // hash returns the last part of the test's unique id. It digests the name and
 // Python's repr of test_metadata, with keys sorted and every scalar as a string.
 func (t *GenericTest) hash(name string) string {
-	text := append(append(make([]byte, 0, 256), name...), "{'kwargs': {"...)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	text := append(append((*buffer)[:0], name...), "{'kwargs': {"...)
 	for i, argument := range t.sortedArguments() {
 		text = appendHashedPair(text, i, value.Str(argument.Name), argument.Value)
 	}

@@ -1,6 +1,8 @@
 package template
 
 import (
+	"sync"
+
 	"drydock/compiler/value"
 	"drydock/parser/jinja"
 	"drydock/parser/source"
@@ -32,9 +34,21 @@ type pendingScope struct {
 	compile func()
 }
 
+var compilers = sync.Pool{New: func() any { return &compiler{variables: map[scopedName]*variable{}} }}
+
+func (c *compiler) release() {
+	const usual = 64 // clearing takes as long as the map has ever been large
+	if len(c.variables) <= usual {
+		clear(c.variables)
+		*c = compiler{variables: c.variables, pending: c.pending[:0]}
+		compilers.Put(c)
+	}
+}
+
 // compileUnit compiles one template or macro, with all the scopes inside it.
 func compileUnit(root func(*compiler) *function) (*function, error) {
-	c := &compiler{variables: map[scopedName]*variable{}}
+	c := compilers.Get().(*compiler)
+	defer c.release()
 	compiled := root(c)
 	for i := 0; i < len(c.pending); i++ {
 		c.scope, c.conditional = c.pending[i].scope, false

@@ -22,20 +22,25 @@ func AppendString(dst []byte, text string) []byte {
 	}
 }
 
-// plainPrefix counts the leading bytes that need no escape. Manifests are mostly
-// such bytes, so it tests eight at a time: one that is special sets a high bit.
+// plainPrefix counts the leading bytes that need no escape, as most of a manifest's do.
 func plainPrefix(text string) (n int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(text); n += 8 {
-		w := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
-		if (w|(w+ones)|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highs != 0 {
-			break
-		}
+	for n+8 <= len(text) && allPlain(text[n:]) {
+		n += 8
+	}
+	if n+8 > len(text) && n > 0 && allPlain(text[len(text)-8:]) {
+		return len(text)
 	}
 	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
 		n++
 	}
 	return n
+}
+
+// allPlain tests the first eight bytes of text at once: one that is special sets a high bit.
+func allPlain(text string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	w := binary.LittleEndian.Uint64([]byte(text[:8]))
+	return (w|(w+ones)|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highs == 0
 }
 
 func appendEscape(dst []byte, r rune) []byte {
