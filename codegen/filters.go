@@ -53,7 +53,7 @@ func oneStatement(text string) string { return strings.ReplaceAll(text, endMark,
 // dollarQuote encloses body in a tag that it does not contain.
 func dollarQuote(body string) string {
 	tag := "$$"
-	for n := 1; strings.Contains(body+"$", tag); n++ {
+	for n := 1; strings.Contains(body, tag) || strings.HasSuffix(body, tag[:len(tag)-1]); n++ {
 		tag = "$body" + strconv.Itoa(n) + "$"
 	}
 	return tag + body + tag

@@ -92,6 +92,7 @@ func (r *Result) compileNode(of *graph.Node) (n *Node) {
 		}
 	}
 	n.log = withoutRepeats(n.log, len(first.logged))
+	r.engine.Release(of)
 	return n
 }
 

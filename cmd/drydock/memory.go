@@ -29,20 +29,20 @@ func tuneMemory() {
 	debug.SetGCPercent(-1)
 	useHugePages()
 	debug.SetGCPercent(100 * startingHeap / runtimeMinimum)
-	paceAfter(1)
+	pace()
 }
 
-// paceAfter sets how far the heap may grow after the given collection, and after each later one.
-// That is the usual doubling, or more in a run whose many collections show that it makes mostly garbage.
-func paceAfter(collection int) {
-	const usualCollections, step, most = 4, 64 << 20, 256 << 20
-	runtime.AddCleanup(new([32]byte), func(collection int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		room := min((collection-usualCollections)*step, most)
-		debug.SetGCPercent(max(100, 100*room/max(int(live[0].Value.Uint64()), runtimeMinimum)))
-		paceAfter(collection + 1)
-	}, collection)
+// pace sets, after each collection, how far the heap may grow until the next. A small heap doubles, as usual.
+// One that has outgrown the processor's caches is slow to mark, so it gets several times that room, up to a limit.
+func pace() {
+	const small, times, most = 56 << 20, 6, 320 << 20
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		live := max(int(sample[0].Value.Uint64()), 1)
+		debug.SetGCPercent(max(100, 100*min(times*(live-small), most)/live))
+		pace()
+	}, struct{}{})
 }
 
 // fitInto keeps the process within a limit on its address space, such as `ulimit -v`. The runtime and

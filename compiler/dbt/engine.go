@@ -141,6 +141,13 @@ func (e *Engine) compile(span source.Span) (*template.Template, error) {
 	return result.template, result.err
 }
 
+// Release frees the compiled body of n, which few will need once n is compiled. They compile it again.
+func (e *Engine) Release(n *graph.Node) {
+	if !n.Body.IsZero() {
+		e.templates.Delete(n.Body)
+	}
+}
+
 // locate returns a span that reads text, which was written at or inside at.
 func locate(text string, at source.Span) source.Span {
 	if at.IsZero() {
