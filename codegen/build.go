@@ -222,7 +222,8 @@ func (b *builder) unstage(stage *name) { b.emit("unstage", variables{"stage": st
 func (b *builder) insertSeed(into *name) {
 	opening := b.fragment("insert_values", variables{"into": into})
 	rules := b.dialect.Statements.Seeds
-	b.text = slices.Grow(b.text, b.Seed.Size)
+	const spare = 16 // for the openings, and for escapes
+	b.text = slices.Grow(b.text, b.Seed.Size+b.Seed.Size/spare)
 	start, rows := 0, 0
 	for row := range b.Seed.Rows {
 		if rows == 0 {

@@ -35,11 +35,10 @@ type context struct {
 	changes bool
 	// kept holds the values that must be the same object each time a template names them.
 	kept map[string]value.Value
-	// packages holds those that were named already, since every other meaning of a name is tried first.
-	packages []*macroPackage
 	// added holds the names that templates have put into `context`.
 	added *value.Dict
 
+	recent  recentNames
 	session session
 	outcome Outcome
 }
@@ -80,22 +79,20 @@ func (c *context) Lookup(name string, _ *template.Macro) (value.Value, error) {
 	if v := c.added.Get(name); v != nil {
 		return v, nil
 	}
-	for _, p := range c.packages {
-		if p.name == name {
-			return p, nil
-		}
+	recent := c.recent.slot(name)
+	if recent != nil && recent.name == name {
+		return recent.meaning, nil
 	}
 	if m := c.visible[name]; m != nil {
-		return m, nil
+		return recent.keep(name, m), nil
 	}
 	if v, err := c.builtin(name); v != nil || err != nil {
-		return v, err
+		return v, err // many are made anew each time
 	}
 	if set := c.macros.Package(name); set != nil {
-		c.packages = append(c.packages, &macroPackage{c, name, set})
-		return c.packages[len(c.packages)-1], nil
+		return recent.keep(name, &macroPackage{c, name, set}), nil
 	}
-	return nil, nil
+	return recent.keep(name, nil), nil
 }
 
 // Names implements [template.NameLister].

@@ -2,6 +2,8 @@ package lower
 
 import (
 	"iter"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,20 +65,20 @@ func textType(types dialects.SeedTypes, column seed.Column) string {
 func (l *lowerer) seed() *ir.Seed {
 	table, built := l.Seed, SeedColumns(l.Dialect, l.Node, l.Seed)
 	writers := make([]valueWriter, len(built))
-	perRow := len("\n    (),")
+	size := table.Bytes + table.RowCount*len("\n    (),")
 	for i, column := range table.Columns {
 		writers[i] = writerOf(l.Dialect, column, built[i].Type)
-		perRow += max(len(writers[i](nil, "0")), len("null")) + len(", ")
+		size += (table.RowCount-column.Nulls)*len(writers[i](nil, "0")) + column.Nulls*len(" null")
 	}
-	return &ir.Seed{Columns: built, Rows: seedRows(table, writers), Size: table.Bytes + table.RowCount*perRow}
+	return &ir.Seed{Columns: built, Rows: seedRows(table, writers), Size: size}
 }
 
 // seedRows yields the SQL for each row. Workers write it ahead, a few parts of the table at a time.
 func seedRows(table *seed.Table, writers []valueWriter) iter.Seq[[]byte] {
-	const bytesPerPart, partsAtOnce = 64 << 10, 32
+	const bytesPerPart, partsPerCore = 64 << 10, 4
 	rowsPerPart := 1 + bytesPerPart*table.RowCount/(table.Bytes+table.RowCount*len(writers))
 	return func(yield func([]byte) bool) {
-		parts := make([]seedPart, partsAtOnce)
+		parts := make([]seedPart, partsPerCore*runtime.GOMAXPROCS(0))
 		for first := 0; first < table.RowCount; first += len(parts) * rowsPerPart {
 			parts = parts[:min(len(parts), (table.RowCount-first-1)/rowsPerPart+1)]
 			parallel.Each(len(parts), func(i int) {
@@ -104,7 +106,7 @@ type seedPart struct {
 
 // rewritten returns the part for the rows [start, end), in the space of p.
 func (p seedPart) rewritten(table *seed.Table, writers []valueWriter, start, end int) seedPart {
-	sql, ends := p.sql[:0], p.ends[:0]
+	sql, ends := slices.Grow(p.sql[:0], 2*table.Bytes*(end-start)/table.RowCount), slices.Grow(p.ends[:0], end-start)
 	for row := start; row < end; row++ {
 		for column, write := range writers {
 			if column > 0 {

@@ -42,6 +42,15 @@ func (t *Table) nameColumns(header []sheet.Cell, surveys []survey) (diagnostics 
 	return diagnostics
 }
 
+// keepsNames reports whether [Table.nameColumns] will replace none of the names in header.
+func keepsNames(header []sheet.Cell) bool {
+	names := map[string]bool{"": true}
+	for _, cell := range header {
+		names[cell.Text] = true
+	}
+	return len(names) > len(header)
+}
+
 // declareTypes applies column_types. As in dbt its keys must match exactly, so a near miss gets a warning.
 func (t *Table) declareTypes(types map[string]string) (warnings source.Diagnostics) {
 	folded := make(map[string]string, len(types))

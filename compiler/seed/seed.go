@@ -62,6 +62,7 @@ type Column struct {
 	DeclaredType string
 
 	MaxBytes         int  // the length of the longest value as written
+	Nulls            int  // how many values are blank or the word null
 	NonASCII         bool // some value has a character outside ASCII
 	Precision, Scale int  // of a Decimal, within what every engine holds
 
@@ -95,7 +96,14 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 	if err != nil {
 		return nil, source.Diagnostics{err}
 	}
-	blank, surveys := findBlankRows(cells), surveyAll(cells, len(csv.Header), csv.Delimiter)
+	blank, surveys := findBlankRows(cells), make([]survey, len(csv.Header))
+	asWritten := keepsNames(csv.Header)
+	for i, name := range csv.Header {
+		if asWritten && options.ColumnTypes[name.Text] != "" {
+			surveys[i].form = formText // what its values look like plays no part
+		}
+	}
+	surveyAll(cells, surveys, csv.Delimiter)
 	table := &Table{RowCount: cells.Len() - blank.leftOver(), Bytes: len(file.Text), cells: cells, verbatimText: options.VerbatimText}
 	diagnostics := blank.warning()
 	diagnostics = append(diagnostics, table.nameColumns(csv.Header, surveys)...)

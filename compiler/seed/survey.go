@@ -1,6 +1,8 @@
 package seed
 
 import (
+	"runtime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,9 +31,9 @@ const maxPrecision = 38
 
 // A survey gathers what one column's values have in common.
 type survey struct {
-	form     form
-	maxBytes int
-	nonASCII bool
+	form            form
+	maxBytes, nulls int
+	nonASCII        bool
 
 	wholeDigits, scale int
 	integerKind        Kind // the narrowest kind that holds every whole value
@@ -46,13 +48,12 @@ type survey struct {
 const cellsPerJob = 1 << 15
 
 // surveyAll gives each job some neighboring columns, whose cells lie close together.
-func surveyAll(cells *sheet.Index, columns int, delimiter rune) []survey {
-	const maxJobs = 16
-	surveys := make([]survey, columns)
-	jobs := min(columns, maxJobs, 1+cells.Len()*columns/cellsPerJob)
+func surveyAll(cells *sheet.Index, surveys []survey, delimiter rune) {
+	columns := len(surveys)
+	jobs := min(columns, 3*runtime.GOMAXPROCS(0), 1+cells.Len()*columns/cellsPerJob)
 	parallel.Each(jobs, func(job int) {
 		first := job * columns / jobs
-		own := make([]survey, (job+1)*columns/jobs-first) // in no cache line that another job writes
+		own := slices.Clone(surveys[first : (job+1)*columns/jobs]) // in no cache line that another job writes
 		for row := range cells.Len() {
 			for i := range own {
 				own[i].add(cell{cells.Text(row, first+i), row}, delimiter)
@@ -60,7 +61,6 @@ func surveyAll(cells *sheet.Index, columns int, delimiter rune) []survey {
 		}
 		copy(surveys[first:], own)
 	})
-	return surveys
 }
 
 type cell struct {
@@ -71,6 +71,7 @@ type cell struct {
 func (s *survey) add(cell cell, delimiter rune) {
 	trimmed := strings.TrimSpace(cell.text)
 	if isNull(trimmed) {
+		s.nulls++
 		return
 	}
 	s.maxBytes = max(s.maxBytes, len(cell.text))
@@ -116,7 +117,7 @@ func (s *survey) addNumber(n number, cell cell, delimiter rune) {
 
 // conclude sets the kind of column, with a warning if its values have another reading.
 func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic {
-	column.MaxBytes, column.NonASCII = s.maxBytes, s.nonASCII
+	column.MaxBytes, column.Nulls, column.NonASCII = s.maxBytes, s.nulls, s.nonASCII
 	if column.DeclaredType != "" {
 		return nil
 	}

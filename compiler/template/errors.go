@@ -20,7 +20,10 @@ const (
 )
 
 // isReturn also sees a return() that has passed through a function written in Go.
-func isReturn(err error) bool { return err != nil && errors.Is(err, errReturn) }
+func isReturn(err error) bool {
+	//nolint:errorlint // every return() comes this way several times, and is rarely wrapped
+	return err != nil && (err == errReturn || errors.Is(err, errReturn))
+}
 
 // A failure is an error that has been given its place in a template.
 type failure struct {

@@ -157,5 +157,6 @@ func (t *thawed) thaw(d *Dict) *Dict {
 		c.finish()
 		return filled
 	})
+	own.copy.later.original = d
 	return own.copy
 }

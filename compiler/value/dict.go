@@ -17,6 +17,8 @@ type Dict struct {
 type deferred struct {
 	once sync.Once
 	fill func() *Dict
+	// original is what a dict from [Thaw] will copy. It is nil once it has.
+	original *Dict
 }
 
 // NewDict returns an empty dict with room for size entries.
@@ -38,6 +40,29 @@ func (d *Dict) load() *table {
 	return &d.table
 }
 
+// peek returns entries like those of d, but whose containers may not be its own.
+func (d *Dict) peek() *table {
+	if d != nil && !d.frozen && d.later != nil && d.later.original != nil {
+		return d.later.original.load()
+	}
+	return d.load()
+}
+
+// valueAt returns the value at a position in t, which is what peek returned. There is none at -1.
+func (d *Dict) valueAt(t *table, i int) Value {
+	if i < 0 {
+		return nil
+	}
+	if t != &d.table {
+		if _, isContainer := identify(t.values[i]); isContainer {
+			key := t.keys[i].Value
+			t = d.load()
+			i, _ = t.find(key) // a key of a dict can be hashed
+		}
+	}
+	return t.values[i]
+}
+
 func (d *Dict) fillOnce() {
 	d.later.once.Do(func() {
 		filled := d.later.fill()
@@ -45,6 +70,7 @@ func (d *Dict) fillOnce() {
 			Freeze(filled)
 		}
 		d.table = *filled.load()
+		d.later.original = nil
 	})
 }
 
@@ -53,15 +79,13 @@ func (*Dict) TypeName() string { return "dict" }
 
 // Len implements [Sized].
 func (d *Dict) Len() int {
-	return d.load().len()
+	return d.peek().len()
 }
 
 // Get returns the value of a string key, or nil.
 func (d *Dict) Get(key string) Value {
-	if i := d.load().findString(key); i >= 0 {
-		return d.values[i]
-	}
-	return nil
+	t := d.peek()
+	return d.valueAt(t, t.findString(key))
 }
 
 // Put sets a string key, and returns d. It is for Go code that builds a dict of
@@ -80,11 +104,9 @@ func (d *Dict) PutAt(i int, v Value) { d.load().values[i] = v }
 
 // Index returns the value of key, or nil. A key that cannot be hashed is an error.
 func (d *Dict) Index(key Value) (Value, error) {
-	i, err := d.load().find(key)
-	if i < 0 {
-		return nil, err
-	}
-	return d.values[i], nil
+	t := d.peek()
+	i, err := t.find(key)
+	return d.valueAt(t, i), err
 }
 
 // Set is Python's d[key] = v.

@@ -14,6 +14,8 @@ type Index struct {
 	bounds []int32 // for each row, where it starts and where each of its cells ends
 	stride int
 	gap    int32 // the delimiter's size
+	// escapes is true if some cell holds a quote, written twice.
+	escapes bool
 }
 
 // Index returns the index of [Sheet.Rows], or their error.
@@ -27,7 +29,9 @@ func (s *Sheet) Index() (*Index, *source.Diagnostic) {
 		}
 		x.bounds = append(x.bounds, row[0].Span.Start)
 		for i := range row {
-			x.bounds = append(x.bounds, row[i].Span.End)
+			cell := &row[i]
+			x.bounds = append(x.bounds, cell.Span.End)
+			x.escapes = x.escapes || cell.Quoted && int(cell.Span.End-cell.Span.Start) > len(cell.Text)+len(`""`)
 		}
 	}
 	return x, nil
@@ -53,7 +57,7 @@ func (x *Index) Text(row, column int) string {
 	if text == "" || text[0] != '"' {
 		return text
 	}
-	if text = text[1 : len(text)-1]; strings.IndexByte(text, '"') < 0 {
+	if text = text[1 : len(text)-1]; !x.escapes {
 		return text
 	}
 	return strings.ReplaceAll(text, `""`, `"`)

@@ -5,7 +5,6 @@
 package re
 
 import (
-	"slices"
 	"strings"
 
 	"drydock/compiler/value"
@@ -38,16 +37,36 @@ type request struct {
 
 // An operation is both a function of the module and a method of patterns.
 type operation struct {
-	name       string
-	parameters func(*request) []any // after the pattern, for Bind
-	ranged     bool                 // whether the method takes pos and endpos too
-	run        func(*scanner) (value.Value, error)
+	name      string
+	signature signature
+	ranged    bool // whether the method takes pos and endpos too
+	run       func(*scanner) (value.Value, error)
 }
 
+// A signature says which parameters follow the pattern.
+type signature uint8
+
+const (
+	searching signature = iota
+	splitting
+	replacing
+)
+
+// appendTo adds the parameters, for Bind, whose arguments go into r.
+func (s signature) appendTo(parameters []any, r *request) []any {
+	switch s {
+	case splitting:
+		return append(parameters, "string", &r.text, "maxsplit?", &r.limit)
+	case replacing:
+		return append(parameters, "repl", &r.replacement, "string", &r.text, "count?", &r.limit)
+	}
+	return append(parameters, "string", &r.text)
+}
+
+// maxParameters is room for the names and places of any operation's, so that they stay off the heap.
+const maxParameters = 10
+
 func operations() []operation {
-	searching := func(r *request) []any { return []any{"string", &r.text} }
-	splitting := func(r *request) []any { return []any{"string", &r.text, "maxsplit?", &r.limit} }
-	replacing := func(r *request) []any { return []any{"repl", &r.replacement, "string", &r.text, "count?", &r.limit} }
 	return []operation{
 		{"search", searching, true, anywhere.first},
 		{"match", searching, true, atStart.first},
@@ -64,7 +83,8 @@ func (op operation) callFunction(t value.Thread, args value.Args) (value.Value, 
 	var source value.Value
 	var given int
 	r := request{end: value.MaxStringBytes}
-	if err := args.Bind(op.name, slices.Concat([]any{"pattern", &source}, op.parameters(&r), []any{"flags?", &given})...); err != nil {
+	parameters := op.signature.appendTo(append(make([]any, 0, maxParameters), "pattern", &source), &r)
+	if err := args.Bind(op.name, append(parameters, "flags?", &given)...); err != nil {
 		return nil, err
 	}
 	p, err := patternOf(source, flags(given))
@@ -76,7 +96,7 @@ func (op operation) callFunction(t value.Thread, args value.Args) (value.Value, 
 
 func (op operation) callMethod(t value.Thread, receiver value.Value, args value.Args) (value.Value, error) {
 	r := request{end: value.MaxStringBytes}
-	parameters := op.parameters(&r)
+	parameters := op.signature.appendTo(make([]any, 0, maxParameters), &r)
 	if op.ranged {
 		parameters = append(parameters, "pos?", &r.start, "endpos?", &r.end)
 	}

@@ -14,6 +14,9 @@ import (
 // It is generous, so that a busy machine does not use up a sound template's steps.
 const timePerStep = time.Microsecond
 
+// clockStart lets a search read only the monotonic clock, where time.Now would read two.
+var clockStart = time.Now()
+
 // A scanner finds one match of a pattern after another.
 type scanner struct {
 	request
@@ -51,7 +54,7 @@ func (s *scanner) find(where anchoring) (*match, error) {
 		return nil, value.LimitErrorf("a regular expression that repeats a group may search at most %d MB", MaxLoopedBytes>>20).
 			WithHint("search the text a line at a time")
 	}
-	began := time.Now()
+	began := time.Since(clockStart)
 	var m *match
 	timeout := engine.FindRunesMatches(s.runes, s.position, func(found regexp2.MatchView) bool {
 		m = &match{s, make([]span, found.GroupCount())}
@@ -63,7 +66,7 @@ func (s *scanner) find(where anchoring) (*match, error) {
 		}
 		return false // Python goes on differently after an empty match
 	})
-	took := time.Since(began)
+	took := time.Since(clockStart) - began
 	if s.elapsed += took; timeout != nil || s.elapsed > TimeLimit {
 		return nil, value.LimitErrorf("the regular expression %.200s ran longer than the limit of %v",
 			value.Repr(value.Str(s.pattern.source)), TimeLimit).
