@@ -59,7 +59,8 @@ func zipStrict(_ value.Thread, args value.Args) (value.Value, error) {
 func localMD5(_ value.Thread, args value.Args) (value.Value, error) {
 	var text string
 	err := args.Bind("local_md5", "value", &text)
-	sum := md5.Sum([]byte(text))
+	var space [2 << 10]byte // keeps the usual text off the heap
+	sum := md5.Sum(append(space[:0], text...))
 	return value.Str(hex.EncodeToString(sum[:])), err
 }
 

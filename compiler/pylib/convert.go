@@ -3,6 +3,7 @@ package pylib
 import (
 	"cmp"
 	"errors"
+	"sync"
 
 	"drydock/compiler/pylib/datetime"
 	"drydock/compiler/pylib/pyjson"
@@ -33,13 +34,18 @@ func nearestJSON(v value.Value) value.Value {
 	return value.Str(value.ToString(v))
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func toJSON(_ value.Thread, args value.Args) (value.Value, error) {
 	var v, fallback value.Value = nil, value.None
 	var encoder pyjson.Encoder
 	if err := args.Bind("tojson", "value", &v, "default?", &fallback, "sort_keys?", &encoder.SortKeys); err != nil {
 		return nil, err
 	}
-	text, err := encoder.Append(make([]byte, 0, 512), v)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	text, err := encoder.Append((*buffer)[:0], v)
+	*buffer = text
 	if errors.Is(err, pyjson.ErrCircular) {
 		return fallback, nil
 	}

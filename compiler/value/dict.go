@@ -3,95 +3,44 @@ package value
 import (
 	"iter"
 	"slices"
-	"sync"
 )
 
 // Dict is Python's dict, which keeps its keys in the order of insertion. The
 // zero Dict is empty, and a nil *Dict reads as empty.
 type Dict struct {
-	table  // only for use after load
-	later  *deferred
-	frozen bool
-}
+	// These two are for use only after load.
+	keys   *keyTable
+	values []Value
 
-type deferred struct {
-	once sync.Once
-	fill func() *Dict
-	// original is what a dict from [Thaw] will copy. It is nil once it has.
-	original *Dict
+	later    *deferred
+	borrowed bool // the keys are another dict's too, and must not change
+	frozen   bool
 }
 
 // NewDict returns an empty dict with room for size entries.
-func NewDict(size int) *Dict { return &Dict{table: newTable(size)} }
-
-// Deferred returns a dict that takes over the entries of fill's when it is first used.
-func Deferred(fill func() *Dict) *Dict { return &Dict{later: &deferred{fill: fill}} }
-
-var noEntries table
-
-// load returns the entries of d.
-func (d *Dict) load() *table {
-	switch {
-	case d == nil:
-		return &noEntries
-	case d.later != nil:
-		d.fillOnce()
+func NewDict(size int) *Dict {
+	if size == 0 {
+		return &Dict{}
 	}
-	return &d.table
-}
-
-// peek returns entries like those of d, but whose containers may not be its own.
-func (d *Dict) peek() *table {
-	if d != nil && !d.frozen && d.later != nil && d.later.original != nil {
-		return d.later.original.load()
-	}
-	return d.load()
-}
-
-// valueAt returns the value at a position in t, which is what peek returned. There is none at -1.
-func (d *Dict) valueAt(t *table, i int) Value {
-	if i < 0 {
-		return nil
-	}
-	if t != &d.table {
-		if _, isContainer := identify(t.values[i]); isContainer {
-			key := t.keys[i].Value
-			t = d.load()
-			i, _ = t.find(key) // a key of a dict can be hashed
-		}
-	}
-	return t.values[i]
-}
-
-func (d *Dict) fillOnce() {
-	d.later.once.Do(func() {
-		filled := d.later.fill()
-		if d.frozen {
-			Freeze(filled)
-		}
-		d.table = *filled.load()
-		d.later.original = nil
-	})
+	return &Dict{keys: &keyTable{keys: make([]tableKey, 0, size)}, values: make([]Value, 0, size)}
 }
 
 // TypeName implements [Value].
 func (*Dict) TypeName() string { return "dict" }
 
 // Len implements [Sized].
-func (d *Dict) Len() int {
-	return d.peek().len()
-}
+func (d *Dict) Len() int { return d.peek().keys.len() }
 
 // Get returns the value of a string key, or nil.
 func (d *Dict) Get(key string) Value {
-	t := d.peek()
-	return d.valueAt(t, t.findString(key))
+	seen := d.peek()
+	return d.valueAt(seen, seen.keys.findString(key))
 }
 
 // Put sets a string key, and returns d. It is for Go code that builds a dict of
 // its own, so it does not ask whether d is frozen.
 func (d *Dict) Put(key string, v Value) *Dict {
-	if i := d.load().findString(key); i >= 0 {
+	if i := d.load().keys.findString(key); i >= 0 {
 		d.values[i] = v
 	} else {
 		d.add(Str(key), v)
@@ -104,9 +53,9 @@ func (d *Dict) PutAt(i int, v Value) { d.load().values[i] = v }
 
 // Index returns the value of key, or nil. A key that cannot be hashed is an error.
 func (d *Dict) Index(key Value) (Value, error) {
-	t := d.peek()
-	i, err := t.find(key)
-	return d.valueAt(t, i), err
+	seen := d.peek()
+	i, err := seen.keys.find(key)
+	return d.valueAt(seen, i), err
 }
 
 // Set is Python's d[key] = v.
@@ -114,7 +63,7 @@ func (d *Dict) Set(key, v Value) error {
 	if d.frozen {
 		return ErrFrozen
 	}
-	i, err := d.load().find(key)
+	i, err := d.find(key)
 	if err != nil {
 		return err
 	}
@@ -131,12 +80,15 @@ func (d *Dict) Delete(key Value) (Value, error) {
 	if d.frozen {
 		return nil, ErrFrozen
 	}
-	i, err := d.load().find(key)
+	i, err := d.find(key)
 	if i < 0 {
 		return nil, err
 	}
-	old := d.values[i]
-	d.remove(i)
+	old, own := d.values[i], d.ownKeys()
+	own.keys[i].Value, d.values[i] = nil, nil
+	if own.deleted++; own.deleted > own.len() {
+		*d = *d.Copy()
+	}
 	return old, nil
 }
 
@@ -173,15 +125,27 @@ func (d *Dict) Update(other Mapping) error {
 
 // Copy returns a shallow copy that is not frozen.
 func (d *Dict) Copy() *Dict {
-	return &Dict{table: d.load().clone(d != nil && d.frozen)}
+	switch d = d.load(); {
+	case d.Len() == 0:
+		return &Dict{}
+	case d.Len() == len(d.values) && (d.frozen || d.borrowed):
+		return &Dict{keys: d.keys, values: slices.Clone(d.values), borrowed: true}
+	case d.Len() == len(d.values):
+		return &Dict{keys: d.keys.clone(), values: slices.Clone(d.values)}
+	}
+	compact := NewDict(d.Len())
+	for key, v := range d.All() {
+		compact.add(key, v)
+	}
+	return compact
 }
 
 // All yields the keys and values in order.
 func (d *Dict) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		t := *d.load()
-		for i, key := range t.keys {
-			if key.Value != nil && !yield(key.Value, t.values[i]) {
+		values := d.load().values
+		for i, key := range d.load().keys.all() {
+			if key.Value != nil && !yield(key.Value, values[i]) {
 				return
 			}
 		}
@@ -191,50 +155,19 @@ func (d *Dict) All() iter.Seq2[Value, Value] {
 // Keys returns the keys in order, in a new slice.
 func (d *Dict) Keys() []Value { return DictView{d, KeysView}.elements() }
 
-// A ViewKind says which part of a dict a [DictView] shows.
-type ViewKind uint8
+func (d *Dict) find(key Value) (int, error) { return d.load().keys.find(key) }
 
-// The kinds of view.
-const (
-	KeysView ViewKind = iota
-	ValuesView
-	ItemsView
-)
-
-// DictView is what a dict's keys(), values() and items() return.
-type DictView struct {
-	Dict *Dict
-	Kind ViewKind
+// add appends an entry whose key was not found.
+func (d *Dict) add(key, v Value) {
+	d.ownKeys().add(key)
+	d.values = append(d.values, v)
 }
 
-// TypeName implements [Value].
-func (v DictView) TypeName() string {
-	return [...]string{"dict_keys", "dict_values", "dict_items"}[v.Kind]
-}
-
-// Len implements [Sized].
-func (v DictView) Len() int { return v.Dict.Len() }
-
-// Iterate implements [Iterable].
-func (v DictView) Iterate() Iterator { return &sequenceIterator{sequence: Tuple(v.elements())} }
-
-func (v DictView) elements() []Value {
-	elements := make([]Value, 0, v.Len())
-	var pairs Tuple
-	if v.Kind == ItemsView {
-		pairs = make(Tuple, 0, 2*v.Len())
+func (d *Dict) ownKeys() *keyTable {
+	if d.keys == nil || d.borrowed {
+		d.keys, d.borrowed = d.keys.clone(), false
 	}
-	for key, item := range v.Dict.All() {
-		switch v.Kind {
-		case KeysView:
-			item = key
-		case ItemsView:
-			pairs = append(pairs, key, item)
-			item = slices.Clip(pairs[len(pairs)-2:])
-		}
-		elements = append(elements, item)
-	}
-	return elements
+	return d.keys
 }
 
 // Namespace is what Jinja's namespace() returns: the one value whose attributes

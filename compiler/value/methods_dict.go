@@ -58,7 +58,7 @@ func dictPop(d *Dict, args Args) (Value, error) {
 }
 
 func dictPopItem(d *Dict) (Value, error) {
-	for _, last := range slices.Backward(d.load().keys) {
+	for _, last := range slices.Backward(d.load().keys.all()) {
 		if last.Value != nil {
 			v, err := d.Delete(last.Value)
 			return Tuple{last.Value, v}, err

@@ -42,7 +42,7 @@ func strMakeTrans(_ string, args Args) (Value, error) {
 	if len(sources) != len(targets) {
 		return nil, Errorf("the first two maketrans arguments must have equal length")
 	}
-	table := NewDict(0)
+	table := NewDict(len(sources) + len(dropped))
 	for i, r := range append(sources, []rune(dropped)...) {
 		var target Value = None
 		if i < len(targets) {
