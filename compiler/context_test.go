@@ -1,6 +1,8 @@
 package compiler_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -213,4 +215,22 @@ func TestChangingTheGraphChangesOneThingForOneNode(t *testing.T) {
 	}.compile(t, compiler.Options{})
 	result.wantQuery("a", "select '0011'")
 	result.wantQuery("b", "select '0000'")
+}
+
+// More nodes are tested than one pass over the graph can mark.
+func TestATestGatesOnlyWhatIsBelowAllThatItReads(t *testing.T) {
+	const models = 600
+	project := files{"models/m0.sql": "select 1", "models/aside.sql": "select 1"}
+	for i := 1; i < models; i++ {
+		project[fmt.Sprintf("models/m%d.sql", i)] = fmt.Sprintf("select * from {{ ref('m%d') }}", i-1)
+		project[fmt.Sprintf("tests/above%d.sql", i)] = fmt.Sprintf("select 1 from {{ ref('m%d') }}, {{ ref('m%d') }}", i, max(i-7, 0))
+		project[fmt.Sprintf("tests/aside%d.sql", i)] = fmt.Sprintf("select 1 from {{ ref('m%d') }}, {{ ref('m0') }}, {{ ref('aside') }}", i)
+	}
+	found := dependencies(project.compile(t, compiler.Options{}))
+	for i := 2; i < models; i++ {
+		want := []string{"setup", fmt.Sprintf("model.p.m%d", i-1), fmt.Sprintf("test.p.above%d", i-1)}
+		if got := found[fmt.Sprintf("model.p.m%d", i)]; !slices.Equal(got, want) {
+			t.Fatalf("m%d waits for %v, want %v", i, got, want)
+		}
+	}
 }

@@ -21,6 +21,7 @@ func Arrange(g *graph.Graph, setup Step, steps []*Step) []Step {
 	}
 	hooks, builds, standalone := a.collect(g)
 	atStart, atEnd := splitHooks(hooks)
+	a.void = a.voidGates(builds)
 
 	setup.DependsOn = []string{}
 	a.order, a.base = append(make([]Step, 0, a.count+1), setup), []string{setup.ID}
@@ -53,6 +54,7 @@ type arranger struct {
 	inputs [][]*graph.Node // the nearest ancestors that have steps
 	tests  [][]*graph.Node // those for which the node is the last input
 
+	void  map[gate]bool
 	count int // of steps
 	order []Step
 	base  []string // what every further step depends on
@@ -126,33 +128,15 @@ func (a *arranger) add(n *graph.Node) {
 	step.DependsOn = append(make([]string, 0, len(a.base)+len(inputs)), a.base...)
 	for _, input := range inputs {
 		step.DependsOn = append(step.DependsOn, input.ID)
-		if n.IsTest() {
-			continue
-		}
-		for _, test := range a.tests[input.Index] {
-			if a.readsOnlyAncestors(test, n) {
-				step.GatedBy = append(step.GatedBy, test.ID)
+	}
+	if !n.IsTest() {
+		for g := range a.gatesOf(n) {
+			if !a.void[g] {
+				step.GatedBy = append(step.GatedBy, g.test.ID)
 			}
 		}
 	}
 	a.order = append(a.order, step)
-}
-
-// readsOnlyAncestors reports whether every input of test is upstream of n.
-func (a *arranger) readsOnlyAncestors(test, n *graph.Node) bool {
-	wanted := a.inputs[test.Index]
-	if len(wanted) == 1 {
-		return true // it was found on an input of n
-	}
-	seen := map[*graph.Node]bool{}
-	for pending := []*graph.Node{n}; len(pending) > 0; pending = pending[1:] {
-		for _, input := range a.inputs[pending[0].Index] {
-			if input.Index >= wanted[0].Index && !seen[input] {
-				seen[input], pending = true, append(pending, input)
-			}
-		}
-	}
-	return !slices.ContainsFunc(wanted, func(input *graph.Node) bool { return !seen[input] })
 }
 
 // lastSteps returns the steps so far that no other depends on.
