@@ -8,6 +8,8 @@
 package columns
 
 import (
+	"sync"
+
 	"fmt"
 	"strings"
 
@@ -49,6 +51,15 @@ type Table struct {
 	// Columns is the whole list, if Known. Their From is ignored.
 	Columns []Column
 	Known   bool
+	// Memo, if set, must come with no other ID, columns or dialect.
+	Memo *Memo
+}
+
+// A Memo keeps the work done on a wide table for the next query, since each column
+// may have tests of its own. The zero Memo is ready, and goroutines may share one.
+type Memo struct {
+	once     sync.Once
+	relation *relation
 }
 
 // A Resolver tells what is known about a table. It is asked once for each name

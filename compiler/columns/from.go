@@ -244,12 +244,25 @@ func (in *inference) lookUp(name TableName) resolved {
 		gap := &Gap{Range: name.Range, Table: id, Reason: "the columns of " + dotted + " are unknown", Remedy: listColumns}
 		return resolved{id, &relation{gap: gap, suppliers: []supplier{{table: id}}}}
 	}
-	fields, origins := make([]field, len(table.Columns)), make([]Origin, len(table.Columns))
-	for i, column := range table.Columns {
+	const wide = 100
+	if table.Memo == nil || len(table.Columns) < wide {
+		return resolved{id, in.listed(id, table.Columns)}
+	}
+	table.Memo.once.Do(func() {
+		table.Memo.relation = in.listed(id, table.Columns)
+		table.Memo.relation.find("") // completes its index, after which it is only read
+	})
+	return resolved{id, table.Memo.relation}
+}
+
+// listed returns the relation of a real table.
+func (in *inference) listed(id string, columns []Column) *relation {
+	fields, origins := make([]field, len(columns)), make([]Origin, len(columns))
+	for i, column := range columns {
 		origins[i] = Origin{id, column.Name}
 		fields[i] = in.named(field{Column: Column{Type: column.Type, From: origins[i : i+1 : i+1]}}, column.Name)
 	}
-	return resolved{id, &relation{fields: fields}}
+	return &relation{fields: fields}
 }
 
 // tableFunction returns the columns of a function in FROM.

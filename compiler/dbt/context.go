@@ -21,7 +21,7 @@ type context struct {
 	*flavor
 	Request
 	node    *graph.Node
-	visible macros.Set
+	visible macros.Scope
 	thread  *template.Thread
 
 	// Exactly one of these is set: the first while parsing, the second afterwards.
@@ -83,7 +83,7 @@ func (c *context) Lookup(name string, _ *template.Macro) (value.Value, error) {
 	if recent != nil && recent.name == name {
 		return recent.meaning, nil
 	}
-	if m := c.visible[name]; m != nil {
+	if m := c.visible.Get(name); m != nil {
 		return recent.keep(name, m), nil
 	}
 	if v, err := c.builtin(name); v != nil || err != nil {
@@ -97,7 +97,7 @@ func (c *context) Lookup(name string, _ *template.Macro) (value.Value, error) {
 
 // Names implements [template.NameLister].
 func (c *context) Names() []string {
-	names := slices.Concat(builtinNames, pylib.GlobalNames(), slices.Collect(maps.Keys(c.visible)))
+	names := slices.AppendSeq(slices.Concat(builtinNames, pylib.GlobalNames()), c.visible.Names())
 	for _, pkg := range c.project.Packages {
 		names = append(names, pkg.Name)
 	}
@@ -177,7 +177,7 @@ func (c *context) callee(name string) (value.Value, error) {
 		return callee, err
 	}
 	return nil, source.Errorf(source.Span{}, macros.CodeUnknownMacro, "no macro named %q", name).
-		WithHint("define it in the project's macros").WithSuggestion(name, maps.Keys(c.visible))
+		WithHint("define it in the project's macros").WithSuggestion(name, c.visible.Names())
 }
 
 func (c *context) call(name string, args value.Args) (value.Value, error) {

@@ -1,7 +1,6 @@
 package dbt
 
 import (
-	"maps"
 	"strings"
 
 	"drydock/compiler/graph"
@@ -14,15 +13,15 @@ import (
 )
 
 // testMacros returns the macros among which a generic test's own is looked up.
-func testMacros(index *macros.Index, n *graph.Node) macros.Set {
+func testMacros(index *macros.Index, n *graph.Node) macros.Scope {
 	if n.Test.Namespace != "" {
-		return index.Package(n.Test.Namespace)
+		return index.Package(n.Test.Namespace).Only()
 	}
 	return index.Visible(n.Package)
 }
 
 func (e *Engine) isBuiltinTest(n *graph.Node) bool {
-	m := testMacros(e.native.macros, n)[n.Test.MacroName()]
+	m := testMacros(e.native.macros, n).Get(n.Test.MacroName())
 	return m != nil && m.Package == macros.Builtin
 }
 
@@ -30,7 +29,7 @@ func (e *Engine) isBuiltinTest(n *graph.Node) bool {
 func (c *context) genericTest() (source.Text, error) {
 	test := c.node.Test
 	candidates := testMacros(c.macros, c.node)
-	m := candidates[test.MacroName()]
+	m := candidates.Get(test.MacroName())
 	if m != nil {
 		c.EnterMacro(c.thread, m) // dbt lists it before the macros that the arguments call
 	}
@@ -47,14 +46,14 @@ func (c *context) genericTest() (source.Text, error) {
 		return c.thread.RenderMacro(m, args, c.node.Span)
 	case c.parsing():
 		return source.Text{}, nil // it may be disabled, or not selected
-	case candidates == nil:
+	case test.Namespace != "" && c.macros.Package(test.Namespace) == nil:
 		return source.Text{}, source.Errorf(c.node.Span, macros.CodeUnknownMacro, "the test %s.%s is in no installed package", test.Namespace, test.Name).
 			WithHint("add %s to packages.yml and install it", test.Namespace)
 	}
 	return source.Text{}, source.Errorf(c.node.Span, macros.CodeUnknownMacro, "no generic test named %q", test.Name).
 		WithHint("define it with {%% test %s(model, column_name) %%}, or write its package before its name", test.Name).
 		WithSuggestion(test.Name, func(yield func(string) bool) {
-			for name := range maps.Keys(candidates) {
+			for name := range candidates.Names() {
 				if bare, isTest := strings.CutPrefix(name, "test_"); isTest && !yield(bare) {
 					return
 				}

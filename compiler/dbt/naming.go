@@ -71,7 +71,7 @@ func namersOf(p *project.Project) map[string]*graph.Node {
 func plainAliasMacro(index *macros.Index) *template.Macro {
 	const name = "generate_alias_name"
 	builtins := index.Package(macros.Builtin)
-	if chosen, _ := index.Dispatch(builtins, name, macros.Builtin); chosen != builtins["default__"+name] {
+	if chosen, _ := index.Dispatch(builtins.Only(), name, macros.Builtin); chosen != builtins["default__"+name] {
 		return nil
 	}
 	return builtins[name]
@@ -84,7 +84,7 @@ type nameKey struct {
 }
 
 func (e *Engine) generateName(n *graph.Node, macro, key string) (string, error) {
-	call := nameKey{e.native.macros.Visible(n.Package)[macro], value.None}
+	call := nameKey{e.native.macros.Visible(n.Package).Get(macro), value.None}
 	if custom := n.Config.Get(key); !value.IsAbsent(custom) {
 		call.custom = value.Str(value.ToString(custom))
 	}

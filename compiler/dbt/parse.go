@@ -92,7 +92,7 @@ func (e *Engine) discoverBody(n *graph.Node) (settings []config.Setting, varies 
 		return nil, false, nil
 	case test != nil && (test.Name == "unique" || test.Name == "not_null") && e.isBuiltinTest(n):
 		// Like dbt, we know that these two refer to nothing else, whatever ref() has been replaced with.
-		n.Refs, n.Macros = []project.Reference{test.Target}, []string{macros.ID(testMacros(e.native.macros, n)[test.MacroName()])}
+		n.Refs, n.Macros = []project.Reference{test.Target}, []string{macros.ID(testMacros(e.native.macros, n).Get(test.MacroName()))}
 		n.Refs[0].Span = test.Target.Span.Or(n.Span)
 		return nil, false, nil
 	}

@@ -212,7 +212,7 @@ func (r *Renderer) Materialize(n *graph.Node, materialization *template.Macro, r
 
 // Strategy calls a project's own incremental strategy for n. It reports false if there is no such macro.
 func (r *Renderer) Strategy(n *graph.Node, call StrategyCall, request Request) (Outcome, bool, error) {
-	if m := r.native.macros.Visible(n.Package)[call.Macro]; m == nil || m.Package == macros.Builtin {
+	if m := r.native.macros.Visible(n.Package).Get(call.Macro); m == nil || m.Package == macros.Builtin {
 		return Outcome{}, false, nil
 	}
 	outcome, err := r.evaluate(n, r.native, request, func(c *context) (err error) {
@@ -228,9 +228,9 @@ func (r *Renderer) Strategy(n *graph.Node, call StrategyCall, request Request) (
 func (r *Renderer) SnapshotStrategy(n *graph.Node, name, table, rows string, request Request) (value.Value, Outcome, error) {
 	defined := r.native.macros.Visible(n.Package)
 	if pkg, bare, qualified := strings.Cut(name, "."); qualified {
-		defined, name = r.native.macros.Package(pkg), bare
+		defined, name = r.native.macros.Package(pkg).Only(), bare
 	}
-	macro := defined["snapshot_"+name+"_strategy"]
+	macro := defined.Get("snapshot_" + name + "_strategy")
 	if macro == nil || macro.Package == macros.Builtin {
 		return nil, Outcome{}, nil
 	}

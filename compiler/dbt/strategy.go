@@ -40,5 +40,5 @@ func (c *context) callStrategy(call StrategyCall) (source.Text, error) {
 		Put("unique_key", setting("unique_key")).
 		Put("dest_columns", destination).
 		Put("incremental_predicates", setting("predicates", "incremental_predicates"))
-	return c.thread.RenderMacro(c.visible[call.Macro], value.Positional(arguments), at)
+	return c.thread.RenderMacro(c.visible.Get(call.Macro), value.Positional(arguments), at)
 }

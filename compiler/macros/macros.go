@@ -8,10 +8,10 @@ package macros
 
 import (
 	"io/fs"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"drydock/compiler/project"
 	"drydock/compiler/template"
@@ -30,12 +30,39 @@ const CodeUnknownMacro source.Code = "unknown-macro"
 // A Set holds macros by name.
 type Set map[string]*template.Macro
 
+// A Scope is the macros that some code can call by name. The zero Scope has none.
+type Scope struct{ own, outer Set }
+
+// Only returns the scope of nothing but s.
+func (s Set) Only() Scope { return Scope{outer: s} }
+
+// Get returns the named macro, or nil.
+func (s Scope) Get(name string) *template.Macro {
+	if m := s.own[name]; m != nil {
+		return m
+	}
+	return s.outer[name]
+}
+
+// Names yields each name at least once, in no order.
+func (s Scope) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, set := range [...]Set{s.own, s.outer} {
+			for name := range set {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // An Index holds the macros of a project, its packages and one dialect.
 type Index struct {
 	project  *project.Project
 	prefixes []string
 	packages map[string]Set
-	visible  map[*project.Package]func() Set
+	shared   Set // the root's macros over the built-in ones
 }
 
 // New returns the index of p's macros over the built-in ones of dialect.
@@ -48,7 +75,6 @@ func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
 		project:  p,
 		prefixes: dialect.DispatchPrefixes(),
 		packages: map[string]Set{Builtin: builtins},
-		visible:  map[*project.Package]func() Set{},
 	}
 	for _, pkg := range p.Packages {
 		own := make(Set, len(pkg.Macros))
@@ -56,13 +82,9 @@ func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
 			own[m.Name] = template.NewMacro(m.Block, pkg.Name)
 		}
 		index.packages[pkg.Name] = own
-		index.visible[pkg] = sync.OnceValue(func() Set {
-			visible := maps.Clone(builtins)
-			maps.Copy(visible, index.packages[p.Root.Name])
-			maps.Copy(visible, own)
-			return visible
-		})
 	}
+	index.shared = maps.Clone(builtins)
+	maps.Copy(index.shared, index.packages[p.Root.Name])
 	return index, nil
 }
 
@@ -102,26 +124,31 @@ func (x *Index) Package(name string) Set { return x.packages[name] }
 // Visible returns the macros that a node of pkg calls without a package's name:
 // its own package's, then the root's, then the built-in ones. As in dbt, that
 // holds even inside a macro of another package.
-func (x *Index) Visible(pkg *project.Package) Set { return x.visible[pkg]() }
+func (x *Index) Visible(pkg *project.Package) Scope {
+	if pkg.IsRoot() {
+		return x.shared.Only()
+	}
+	return Scope{x.packages[pkg.Name], x.shared}
+}
 
 // Dispatch is adapter.dispatch for a node that sees the given macros. The namespace may be empty.
-func (x *Index) Dispatch(visible Set, name, namespace string) (*template.Macro, error) {
+func (x *Index) Dispatch(visible Scope, name, namespace string) (*template.Macro, error) {
 	if pkg, bare, dotted := strings.Cut(name, "."); dotted {
 		return nil, value.Errorf("adapter.dispatch takes a macro's name without its package, not %q", name).
 			WithHint("write adapter.dispatch(%q, %q)", bare, pkg)
 	}
-	sets := []Set{visible}
+	sets := append(make([]Scope, 0, 4), visible)
 	if order := x.project.Dispatch[namespace]; len(order) > 0 {
 		sets = sets[:0]
 		for _, pkg := range order {
-			sets = append(sets, x.packages[pkg])
+			sets = append(sets, x.packages[pkg].Only())
 		}
 	} else if own := x.packages[namespace]; own != nil {
-		sets = append(sets[:0], x.packages[x.project.Root.Name], own)
+		sets = append(sets[:0], x.packages[x.project.Root.Name].Only(), own.Only())
 	}
 	for _, set := range sets {
 		for _, prefix := range x.prefixes {
-			if m := set[prefix+"__"+name]; m != nil {
+			if m := set.Get(prefix + "__" + name); m != nil {
 				return m, nil
 			}
 		}

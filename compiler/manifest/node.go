@@ -1,11 +1,8 @@
 package manifest
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"strconv"
-	"strings"
 
 	"drydock/compiler/config"
 	"drydock/compiler/graph"
@@ -177,24 +174,15 @@ func checksumOf(n *graph.Node) (method, sum string) {
 	if n.Test != nil {
 		return "none", ""
 	}
-	content := n.Body.Text()
-	if n.Kind == project.Snapshot && strings.HasSuffix(n.OriginalPath, ".sql") {
-		content = n.Span.File.Text
+	if n.Kind != project.Seed {
+		return "sha256", n.Checksum()
 	}
-	if n.Kind == project.Seed {
-		info, err := os.Stat(n.Filename())
-		if err == nil && info.Size() <= maxHashedSeed {
-			var data []byte
-			data, err = source.ReadFile(n.Filename())
-			content = string(data)
-		}
-		if err != nil || info.Size() > maxHashedSeed { // compiling the seed reports the error
-			return "path", n.OriginalPath
+	if info, err := os.Stat(n.Filename()); err == nil && info.Size() <= maxHashedSeed {
+		if content, err := source.ReadFile(n.Filename()); err == nil { // compiling the seed reports the error
+			return "sha256", project.Checksum(string(content))
 		}
 	}
-	var space [4 << 10]byte // keeps the usual model off the heap
-	hash := sha256.Sum256(append(space[:0], strings.TrimSpace(content)...))
-	return "sha256", hex.EncodeToString(hash[:])
+	return "path", n.OriginalPath
 }
 
 func (d *describer) code(n *graph.Node) {

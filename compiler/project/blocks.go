@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"drydock/compiler/interpolate"
 	"drydock/compiler/value"
@@ -30,10 +31,12 @@ func scanBlocks(text *source.File, r role) ([]jinja.Block, source.Diagnostics) {
 }
 
 func (f *file) declareSnapshotBlocks() {
+	ofFile := sync.OnceValue(func() string { return Checksum(f.content.Text) })
 	for _, block := range f.content.blocks {
 		r := f.declare(Snapshot, block.Name, block.NameSpan)
 		r.FQN = f.pkg.fqn(f.path, f.stem(), block.Name)
 		r.Body, r.Language, r.inBlock = block.Body, SQL, len(f.content.blocks) > 1
+		r.checksum = ofFile
 		r.configure(nil)
 	}
 }

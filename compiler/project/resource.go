@@ -1,6 +1,8 @@
 package project
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
 	"strings"
 	"time"
@@ -87,6 +89,7 @@ type Resource struct {
 	ownTags   []string         // tags that are not config, such as those of a tested column
 	static    []config.Setting // what a generic test or a Python model says of itself
 	yamlTags  tagRange
+	checksum  func() string      // nil unless it covers more than Body
 	inBlock   bool               // its file declares several resources with one Path
 	ifEnabled source.Diagnostics // faults that dbt overlooks in a disabled resource
 }
@@ -296,6 +299,21 @@ func (r *Resource) CompiledPath() string {
 		inside = strings.ReplaceAll(inside, "../", "__/")
 	}
 	return path.Join(r.Package.Name, inside)
+}
+
+// Checksum returns dbt's checksum of the text that defines r. For a snapshot block, that is its whole file.
+func (r *Resource) Checksum() string {
+	if r.checksum != nil {
+		return r.checksum()
+	}
+	return Checksum(r.Body.Text())
+}
+
+// Checksum returns the SHA-256 of text without its surrounding space, in hexadecimal.
+func Checksum(text string) string {
+	var space [4 << 10]byte // keeps the usual model off the heap
+	hash := sha256.Sum256(append(space[:0], strings.TrimSpace(text)...))
+	return hex.EncodeToString(hash[:])
 }
 
 // IsEmpty reports whether r is a file with nothing in it. dbt never selects one.

@@ -24,6 +24,7 @@ type Table struct {
 	Columns []columns.Column
 	Known   bool
 
+	memo   columns.Memo
 	query  *Query             // whose inference stopped short, if that is why they are unknown
 	errors source.Diagnostics // of the node, if that is why
 }
@@ -168,7 +169,7 @@ func (o *Offline) infer(query string, horizon int) *columns.Result {
 		}
 		if n := o.nodeNamed(relation); n != nil {
 			table := o.tableWithin(n, horizon)
-			return columns.Table{ID: n.ID, Columns: table.Columns, Known: table.Known}
+			return columns.Table{ID: n.ID, Columns: table.Columns, Known: table.Known, Memo: &table.memo}
 		}
 		table := o.fromCatalog(relation)
 		return columns.Table{Columns: table.Columns, Known: table.Known}
