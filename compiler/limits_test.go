@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"drydock/compiler"
@@ -44,4 +45,15 @@ func TestColumnsThatDoubleComeToAnEnd(t *testing.T) {
 func TestAFileThatNeverEndsIsRefused(t *testing.T) {
 	result := compiler.Compile(compiler.Options{ProjectDir: files{}.write(t), Dialect: "postgres", Catalog: "/dev/zero"})
 	compiled{Result: result, t: t}.wantError("/dev/zero", "larger than the limit")
+}
+
+func TestOnlyTheFirstFaultsGetASpellingHint(t *testing.T) {
+	project := files{"macros/m.sql": "{% macro cents() %}1{% endmacro %}"}
+	for i := range 101 {
+		project[fmt.Sprintf("models/m%03d.sql", i)] = "select {{ cent() }}"
+	}
+	found := compiler.Compile(compiler.Options{ProjectDir: project.write(t), Dialect: "postgres"}).Diagnostics
+	if len(found) != 101 || found[99].Hint != `did you mean "cents"?` || !strings.HasPrefix(found[100].Hint, "check the spelling") {
+		t.Errorf("got %d faults, ending in %+v", len(found), found[len(found)-2:])
+	}
 }

@@ -177,7 +177,7 @@ func (c *context) callee(name string) (value.Value, error) {
 		return callee, err
 	}
 	return nil, source.Errorf(source.Span{}, macros.CodeUnknownMacro, "no macro named %q", name).
-		WithHint("define it in the project's macros").WithSuggestion(name, c.visible.Names())
+		WithHint("define it in the project's macros").WithLateSuggestion(name, c.visible.Names())
 }
 
 func (c *context) call(name string, args value.Args) (value.Value, error) {

@@ -52,7 +52,7 @@ func (c *context) genericTest() (source.Text, error) {
 	}
 	return source.Text{}, source.Errorf(c.node.Span, macros.CodeUnknownMacro, "no generic test named %q", test.Name).
 		WithHint("define it with {%% test %s(model, column_name) %%}, or write its package before its name", test.Name).
-		WithSuggestion(test.Name, func(yield func(string) bool) {
+		WithLateSuggestion(test.Name, func(yield func(string) bool) {
 			for name := range candidates.Names() {
 				if bare, isTest := strings.CutPrefix(name, "test_"); isTest && !yield(bare) {
 					return

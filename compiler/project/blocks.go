@@ -105,5 +105,5 @@ func (p *Package) DocFunction(_ value.Thread, args value.Args) (value.Value, err
 		}
 	}
 	return nil, source.Errorf(source.Span{}, CodeUnknownDoc, "no docs block named %q", name).
-		WithHint("define it in a .md file, as {%% docs %s %%} ... {%% enddocs %%}", name).WithSuggestion(name, maps.Keys(p.docs))
+		WithHint("define it in a .md file, as {%% docs %s %%} ... {%% enddocs %%}", name).WithLateSuggestion(name, maps.Keys(p.docs))
 }

@@ -69,7 +69,7 @@ func (u unitTestReader) testedModels(e entry) []*Resource {
 	models := u.byName.find(name, func(r *Resource) bool { return r.Kind == Model && r.Package == u.pkg })
 	if len(models) == 0 {
 		u.Report(yaml.Invalidf(named.Span, "package %q has no model named %q", u.pkg.Name, name).
-			WithHint("name the model as its file, without ref()").WithSuggestion(name, maps.Keys(u.byName)))
+			WithHint("name the model as its file, without ref()").WithLateSuggestion(name, maps.Keys(u.byName)))
 		return nil
 	}
 	filter := u.Mapping(e.Node, "versions")

@@ -33,16 +33,20 @@ func (p *Package) Var(name string) value.Value {
 // MissingVar returns the error of using a variable that p cannot see and that
 // has no default. It has no position.
 func (p *Package) MissingVar(name string) *source.Diagnostic {
-	var names []string
+	return source.Errorf(source.Span{}, interpolate.CodeUnsetVar, "the variable %q is not set", name).
+		WithHint(`set it under "vars" in dbt_project.yml or with --vars, or give a default: var('%s', ...)`, name).
+		WithLateSuggestion(name, p.varNames)
+}
+
+func (p *Package) varNames(yield func(string) bool) {
 	for _, vars := range [...]*value.Dict{p.project.cliVars, p.project.Root.vars, p.vars} {
 		scoped, _ := vars.Get(p.Name).(*value.Dict)
 		for _, key := range slices.Concat(vars.Keys(), scoped.Keys()) {
-			names = append(names, value.ToString(key))
+			if !yield(value.ToString(key)) {
+				return
+			}
 		}
 	}
-	return source.Errorf(source.Span{}, interpolate.CodeUnsetVar, "the variable %q is not set", name).
-		WithHint(`set it under "vars" in dbt_project.yml or with --vars, or give a default: var('%s', ...)`, name).
-		WithSuggestion(name, slices.Values(names))
 }
 
 // DeclaredVars returns the frozen "vars" of p's dbt_project.yml.

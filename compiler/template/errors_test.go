@@ -18,6 +18,7 @@ func describe(err error) string {
 		return "no error"
 	}
 	d := source.AsDiagnostic(err, source.Span{}, "")
+	d = source.Diagnostics{d}.Sorted()[0]
 	text := fmt.Sprintf("%v «%s» (%s)", d, d.Span.Text(), d.Hint)
 	for _, note := range d.Notes {
 		text += fmt.Sprintf("; %s: %s", note.Span, note.Message)

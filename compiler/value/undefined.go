@@ -31,7 +31,7 @@ func (u *Undefined) Err() error {
 	d := source.Errorf(source.Span{}, CodeUndefined, "%s", u.message()).
 		WithHint("check the spelling, or guard it with `is defined` or `| default(...)`")
 	if u.Known != nil {
-		return d.WithSuggestion(u.Name, u.Known)
+		return d.WithLateSuggestion(u.Name, u.Known)
 	}
 	return d.WithSuggestion(u.Name, slices.Values(memberNames(u.Owner)))
 }

@@ -36,6 +36,8 @@ type Diagnostic struct {
 	Message  string
 	Hint     string
 	Notes    []Note // related places, innermost first, such as the macro call stack
+
+	suggest func() string // see [Diagnostic.WithLateSuggestion]
 }
 
 // A Note points at a second place that explains a diagnostic.
@@ -136,5 +138,7 @@ func (ds Diagnostics) Sorted() Diagnostics {
 	}
 	sorted := slices.Clone(ds)
 	slices.SortStableFunc(sorted, order)
-	return slices.CompactFunc(sorted, func(a, b *Diagnostic) bool { return order(a, b) == 0 })
+	sorted = slices.CompactFunc(sorted, func(a, b *Diagnostic) bool { return order(a, b) == 0 })
+	sorted.settleSuggestions()
+	return sorted
 }

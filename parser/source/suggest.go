@@ -43,3 +43,27 @@ func (d *Diagnostic) WithSuggestion(name string, candidates iter.Seq[string]) *D
 	d.Hint = cmp.Or(Suggestion(name, candidates), d.Hint)
 	return d
 }
+
+// WithLateSuggestion is [Diagnostic.WithSuggestion] for candidates that are as many as the project
+// is large, and that no longer change. Every node may fail so, and searching for each would be
+// quadratic. So [Diagnostics.Sorted] does the search, for the first [maxLateSuggestions] only.
+func (d *Diagnostic) WithLateSuggestion(name string, candidates iter.Seq[string]) *Diagnostic {
+	d.suggest = func() string { return Suggestion(name, candidates) }
+	return d
+}
+
+const maxLateSuggestions = 100
+
+func (ds Diagnostics) settleSuggestions() {
+	searches := 0
+	for i, d := range ds {
+		if d.suggest == nil {
+			continue
+		}
+		settled := *d // others may hold it too
+		if searches++; searches <= maxLateSuggestions {
+			settled.Hint = cmp.Or(d.suggest(), d.Hint)
+		}
+		settled.suggest, ds[i] = nil, &settled
+	}
+}
