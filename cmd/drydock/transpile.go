@@ -90,10 +90,14 @@ func readInput(cmd *cobra.Command, path string) (*source.File, error) {
 // catalogResolver finds the one table whose name ends as a query's does. Plain
 // SQL has no profile to say which database and schema are meant.
 func catalogResolver(tables *catalog.Catalog) func([]string) transpile.Relation {
-	relations := tables.Relations()
+	byIdentifier := map[string][]dialects.Relation{}
+	for _, r := range tables.Relations() {
+		key := strings.ToLower(r.Identifier)
+		byIdentifier[key] = append(byIdentifier[key], r)
+	}
 	return func(name []string) transpile.Relation {
 		var matches []dialects.Relation
-		for _, r := range relations {
+		for _, r := range byIdentifier[strings.ToLower(name[len(name)-1])] {
 			stored := []string{r.Database, r.Schema, r.Identifier}[3-len(name):]
 			if slices.EqualFunc(stored, name, func(a, b string) bool { return a == "" || strings.EqualFold(a, b) }) {
 				matches = append(matches, r)

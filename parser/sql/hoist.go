@@ -17,6 +17,9 @@ const CodeNestedWith source.Code = "nested-with"
 // renamed, with its uses. A query without a nested WITH comes back as it is.
 // An error is a [*source.Diagnostic].
 func HoistCTEs(query source.Text, syntax Syntax) (source.Text, error) {
+	if !mayNestWith(query.Value, syntax) {
+		return query, nil
+	}
 	root := Parse(query.Value, syntax)
 	h := &hoister{text: query, syntax: syntax, root: root, visible: map[string]*binding{}, tables: map[string]bool{}}
 	h.visit(root)
@@ -35,6 +38,20 @@ func HoistCTEs(query source.Text, syntax Syntax) (source.Text, error) {
 		}
 	}
 	return h.write(), nil
+}
+
+// mayNestWith reports whether the letters of WITH come anywhere after the first token. That spares most queries a parse.
+func mayNestWith(query string, syntax Syntax) bool {
+	for first := range Code(query, syntax) {
+		query = query[first.End:]
+		break
+	}
+	for i := range len(query) - len("wit") {
+		if query[i]|' ' == 'w' && strings.EqualFold(query[i:i+len("with")], "with") {
+			return true
+		}
+	}
+	return false
 }
 
 // A hoister binds each table name to its CTE, then rebuilds the text.
