@@ -131,7 +131,7 @@ func (ds Diagnostics) Sorted() Diagnostics {
 	order := func(a, b *Diagnostic) int {
 		return cmp.Or(
 			cmp.Compare(a.Span.Path(), b.Span.Path()),
-			cmp.Compare(a.Span.Start, b.Span.Start),
+			cmp.Compare(a.Span.rank(), b.Span.rank()),
 			cmp.Compare(a.Severity, b.Severity),
 			cmp.Compare(a.Message, b.Message),
 		)
@@ -141,4 +141,12 @@ func (ds Diagnostics) Sorted() Diagnostics {
 	sorted = slices.CompactFunc(sorted, func(a, b *Diagnostic) bool { return order(a, b) == 0 })
 	sorted.settleSuggestions()
 	return sorted
+}
+
+// rank orders the spans of one path, and tells apart those of different parts of it.
+func (s Span) rank() int {
+	if s.File == nil {
+		return 0
+	}
+	return s.File.linesAbove + int(s.Start)
 }

@@ -24,6 +24,7 @@ type File struct {
 	// which the user can change.
 	Builtin bool
 
+	linesAbove int // see [NewPart]
 	indexOnce  sync.Once
 	lineStarts []int
 }
@@ -31,6 +32,11 @@ type File struct {
 // NewFile returns a file that holds text exactly as given.
 func NewFile(path, text string) *File {
 	return &File{Path: path, Text: text}
+}
+
+// NewPart returns a file whose text stands for a part of a larger one, which has some lines above it.
+func NewPart(path string, linesAbove int, text string) *File {
+	return &File{Path: path, Text: text, linesAbove: linesAbove}
 }
 
 // Decode returns the file that data holds, without a byte-order mark and with
@@ -80,7 +86,7 @@ func (f *File) Position(offset int) (line, column int) {
 	if exact {
 		line++
 	}
-	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+	return f.linesAbove + line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
 }
 
 // Offset is the inverse of [File.Position]. Positions past an end are clamped.
@@ -95,12 +101,15 @@ func (f *File) Offset(line, column int) int {
 }
 
 // LineCount returns the number of lines, counting the one after a final newline.
-func (f *File) LineCount() int { return len(f.lines()) }
+func (f *File) LineCount() int { return f.linesAbove + len(f.lines()) }
 
 // LineSpan returns the given line, from 1, without its line ending.
 func (f *File) LineSpan(line int) Span {
 	starts := f.lines()
-	line = min(max(line, 1), len(starts))
+	if line > 0 && line <= f.linesAbove {
+		return f.Span(0, 0)
+	}
+	line = min(max(line-f.linesAbove, 1), len(starts))
 	if line == len(starts) {
 		return f.Span(starts[line-1], len(f.Text))
 	}

@@ -84,3 +84,14 @@ func TestPrint(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartCountsLinesFromTheTopOfItsFile(t *testing.T) {
+	near, far := NewPart("a.yml", 2, "x\ny z"), NewPart("a.yml", 90, "x\ny z")
+	if line, column := far.Position(4); line != 92 || column != 3 || far.LineSpan(line).Text() != "y z" || far.LineSpan(90).Text() != "" {
+		t.Errorf("z is at %d:%d, on the line %q", line, column, far.LineSpan(line).Text())
+	}
+	sorted := Diagnostics{Errorf(far.Span(4, 5), "c", "same"), Errorf(near.Span(4, 5), "c", "same")}.Sorted()
+	if len(sorted) != 2 || sorted[0].Span.File != near {
+		t.Errorf("got %v", sorted)
+	}
+}

@@ -135,8 +135,7 @@ func Locate(text string, at source.Span) source.Span {
 	if strings.HasPrefix(written, "|") || strings.HasPrefix(written, ">") {
 		line++
 	}
-	above := max(line-1, 0)
-	return source.NewFile(at.Path(), strings.Repeat("\n", above)+text).Span(above, above+len(text))
+	return source.NewPart(at.Path(), max(line-1, 0), text).Span(0, len(text))
 }
 
 // NewString returns a scalar for text that is added to a tree after it was parsed.
