@@ -88,6 +88,9 @@ func FlatGraph(g *graph.Graph) *value.Dict {
 	return value.Freeze(flat)
 }
 
+// nodeSections are the keys of a manifest that list enabled nodes, in dbt's order.
+var nodeSections = []string{"nodes", "sources", "exposures", "metrics", "groups", "saved_queries", "semantic_models", "unit_tests", "functions"}
+
 // sectionOf returns the key of the manifest that lists n when it is enabled.
 func sectionOf(n *graph.Node) string {
 	switch {
@@ -124,7 +127,7 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 	sections, macros := sectionsOf(g), indexMacros(g.Project)
 	s.object("", func() {
 		s.metadata(g.Project)
-		for _, name := range []string{"nodes", "sources", "exposures", "metrics", "groups", "saved_queries", "semantic_models", "unit_tests", "functions"} {
+		for _, name := range nodeSections {
 			s.byID(name, sections[name], (*describer).node)
 		}
 		s.section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) })

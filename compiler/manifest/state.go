@@ -3,6 +3,7 @@ package manifest
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -34,57 +35,47 @@ const (
 // A State is an earlier manifest, to compare a graph with.
 type State struct {
 	graph   *graph.Graph
-	earlier map[string]entry
+	earlier entry           // by unique ID
 	macros  map[string]bool // the IDs of those that changed, or call one that did
-}
-
-type earlierManifest struct {
-	Metadata struct {
-		Schema string `json:"dbt_schema_version"`
-	}
-	Nodes, Sources, Exposures, Metrics, Functions map[string]entry
-
-	SavedQueries   map[string]entry `json:"saved_queries"`
-	SemanticModels map[string]entry `json:"semantic_models"`
-	UnitTests      map[string]entry `json:"unit_tests"`
-
-	Macros map[string]earlierMacro
-}
-
-type earlierMacro struct {
-	Package string `json:"package_name"`
-	SQL     string `json:"macro_sql"`
 }
 
 // ReadState reads the manifest in folder. The error is a [*source.Diagnostic].
 func ReadState(folder string, g *graph.Graph) (*State, error) {
 	const hint = "--state takes the folder of a manifest.json that dbt or drydock wrote"
 	path := filepath.Join(folder, FileName)
-	data, err := source.ReadFile(path)
-	if err != nil {
+	file, err := source.Read(path, path)
+	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
 		return nil, source.Errorf(source.Span{}, CodeState, "%v", err).WithHint(hint)
-	}
-	file, err := source.Decode(filepath.ToSlash(path), data)
-	if err != nil {
+	} else if err != nil {
 		return nil, err
 	}
-	var m earlierManifest
-	if err = json.Unmarshal([]byte(file.Text), &m); err == nil && !strings.Contains(m.Metadata.Schema, "/manifest/") {
+	// gjson finds values quickly, but checks nothing. The check also bounds the depth, and takes as long as the rest.
+	checked := make(chan error, 1)
+	go func() { checked <- checkJSON([]byte(file.Text)) }()
+	sections := entryOf(strings.TrimSpace(file.Text))
+	s := &State{graph: g, earlier: entry{}, macros: changedMacros(g.Project, sections.object("macros"))}
+	for _, name := range nodeSections {
+		maps.Copy(s.earlier, sections.object(name))
+	}
+	if err = <-checked; err == nil && !strings.Contains(sections.object("metadata").text("dbt_schema_version"), "/manifest/") {
 		err = errors.New("its metadata names no manifest schema")
 	}
 	if err != nil {
 		// The file is one long line, so an excerpt would not help.
 		return nil, source.Errorf(source.Span{}, CodeState, "%s is not a manifest: %v", file.Path, err).WithHint(hint)
 	}
-	s := &State{graph: g, earlier: map[string]entry{}, macros: changedMacros(g.Project, m.Macros)}
-	for _, section := range []map[string]entry{m.Nodes, m.Sources, m.Exposures, m.Metrics, m.Functions, m.SavedQueries, m.SemanticModels, m.UnitTests} {
-		maps.Copy(s.earlier, section)
-	}
 	return s, nil
 }
 
+func checkJSON(text []byte) error {
+	if json.Valid(text) {
+		return nil
+	}
+	return json.Unmarshal(text, new(json.RawMessage)) // which says what is wrong
+}
+
 // changedMacros leaves out built-in macros, since dbt's are not ours.
-func changedMacros(p *project.Project, earlier map[string]earlierMacro) map[string]bool {
+func changedMacros(p *project.Project, earlier entry) map[string]bool {
 	index := indexMacros(p)
 	callers := map[string][]string{}
 	var queue []string
@@ -92,13 +83,13 @@ func changedMacros(p *project.Project, earlier map[string]earlierMacro) map[stri
 		for _, callee := range index.calledBy(macro) {
 			callers[callee] = append(callers[callee], macro.ID())
 		}
-		if !sameCode(earlier[macro.ID()].SQL, macro.Span.Text()) {
+		if !sameCode(earlier.object(macro.ID()).text("macro_sql"), macro.Span.Text()) {
 			queue = append(queue, macro.ID())
 		}
 		delete(earlier, macro.ID())
 	}
-	for id, removed := range earlier {
-		if p.Package(removed.Package) != nil {
+	for id := range earlier {
+		if p.Package(earlier.object(id).text("package_name")) != nil {
 			queue = append(queue, id)
 		}
 	}
@@ -120,7 +111,7 @@ func sameCode(earlier, current string) bool {
 // Changes returns how n differs from the node with its ID in the earlier
 // manifest. It may be called from several goroutines.
 func (s *State) Changes(n *graph.Node) Change {
-	old := s.earlier[n.ID]
+	old := s.earlier.object(n.ID)
 	var changes Change
 	changedMacro := func(id string) bool { return s.macros[id] }
 	if slices.ContainsFunc(n.Macros, changedMacro) || slices.ContainsFunc(old.object("depends_on").texts("macros"), changedMacro) {
@@ -129,14 +120,14 @@ func (s *State) Changes(n *graph.Node) Change {
 	if old == nil {
 		return changes | Added | comparableParts(n)
 	}
-	var encoded jsonSink
+	encoded := jsonSink{make([]byte, 0, len(s.earlier[n.ID]))}
 	newDescriber(&encoded, s.graph.Project.Target.Dialect, Run{}).node(n)
-	return changes | compare(n, old, decode[entry](encoded.complete()))&(comparableParts(n)|Other)
+	return changes | compare(n, old, entryOf(string(encoded.complete())))&(comparableParts(n)|Other)
 }
 
 // IsOpaque reports whether n is a seed too large for a manifest to hold its checksum.
 func (s *State) IsOpaque(n *graph.Node) bool {
-	return n.Kind == project.Seed && s.earlier[n.ID].object("checksum").text("name") == "path"
+	return n.Kind == project.Seed && s.earlier.object(n.ID).object("checksum").text("name") == "path"
 }
 
 // comparableParts returns the changes that dbt looks for in a node of n's kind.
