@@ -84,12 +84,8 @@ func (l layout) record(row []sheet.Cell) (r record) {
 
 type csvReader struct {
 	*Catalog
-	seen map[columnOf]source.Span
-}
-
-type columnOf struct {
-	entry *Entry
-	name  string
+	// seen has a small map for each table, since one for all would not fit the processor's cache.
+	seen map[*Entry]map[string]source.Span
 }
 
 func (c *Catalog) readCSV(file *source.File) (diagnostics source.Diagnostics) {
@@ -101,7 +97,7 @@ func (c *Catalog) readCSV(file *source.File) (diagnostics source.Diagnostics) {
 	if err != nil {
 		return source.Diagnostics{err}
 	}
-	reader := csvReader{c, map[columnOf]source.Span{}}
+	reader := csvReader{c, map[*Entry]map[string]source.Span{}}
 	sameText := func(a, b sheet.Cell) bool { return a.Text == b.Text }
 	for row, err := range csv.Rows() {
 		// The header comes again where the results of several queries were joined.
@@ -137,12 +133,16 @@ func (c csvReader) add(r record) *source.Diagnostic {
 				WithHint("number each table's columns from 1")
 		}
 	}
-	key := columnOf{entry, c.dialect.ColumnKey(column.Name)}
-	if first, ok := c.seen[key]; ok {
+	seen, key := c.seen[entry], c.dialect.ColumnKey(column.Name)
+	if seen == nil {
+		seen = map[string]source.Span{}
+		c.seen[entry] = seen
+	}
+	if first, ok := seen[key]; ok {
 		return source.Errorf(name.Span, CodeMalformed, "column %q of %q is listed twice", column.Name, entry.Name.Identifier).
 			WithNote(first, "first listed here").WithHint("keep one row for each column")
 	}
-	c.seen[key] = name.Span
+	seen[key] = name.Span
 	entry.Columns = append(entry.Columns, column)
 	return nil
 }
