@@ -91,15 +91,19 @@ func (b *bench) commands() {
 		for _, command := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}} {
 			measure(dir, 0, slices.Concat(git, command)...)
 		}
+		state := b.folder()
+		measure(dir, 0, b.drydock, "parse", "--target-path", state)
 		edited := must(filepath.Glob(filepath.Join(dir, "models/*/*", model+".sql")))[0]
 		original := string(must(os.ReadFile(edited)))
 		check(os.WriteFile(edited, []byte(original+"limit 1"), 0o666))
+		timings = append(timings, timing{"`compile --select state:modified+`", b.cold(dir, "compile", "--select", "state:modified+", "--state", state)})
 		for _, command := range []string{
 			"ls", "check", "lineage " + model + ".total", "golden update", "golden check", "diff HEAD",
 			"export psql", "export make", "export airflow", "report",
 		} {
 			timings = append(timings, timing{"`" + strings.Replace(command, model, "model", 1) + "`", b.warm(dir, 1, strings.Fields(command)...)})
 		}
+		timings = append(timings, timing{"`transpile` of a query for each model", b.transpile(models)})
 		shown, finished := b.watch(dir, edited, original)
 		return append(timings, timing{"`--watch`: a saved model is shown", shown}, timing{"`--watch`: the whole plan is back", finished})
 	}
@@ -108,6 +112,11 @@ func (b *bench) commands() {
 	for i, timing := range large {
 		row(timing.name, small[i].cost.String(), timing.cost.String(), timing.cost.times(large[0].cost))
 	}
+}
+
+func (b *bench) transpile(queries int) cost {
+	dir := b.save(synthetic.Project{"queries.sql": synthetic.Queries(queries), "catalog.csv": synthetic.Catalog(queries)})
+	return b.warm(dir, 0, "transpile", "queries.sql", "--dialect", "snowflake", "--catalog", "catalog.csv")
 }
 
 func (b *bench) dialects() {

@@ -18,6 +18,7 @@ func Shapes() []Shape {
 		{"a package of %d macros", 5000, manyMacros},
 		{"%d models, of which 20 walk graph", 2000, graphWalkers},
 		{"a chain of %d ephemeral models", 200, ephemeralChain},
+		{"a chain of %d tables, each tested against the first", 4000, testedChain},
 		{"models of %d columns", 2000, wideModels},
 		{"one YAML file of %d KB", 5000, largeYAML},
 		{"a seed of %d MB", 100, largeSeed},
@@ -62,6 +63,24 @@ func ephemeralChain(length int) Project {
 			"{{ config(materialized='ephemeral') }}\nwith above as (select * from {{ ref('link_%d') }})\nselect id, depth + 1 as depth from above", i)
 	}
 	p["models/last.sql"] = fmt.Sprintf("{{ config(materialized='incremental', unique_key='id') }}\nselect * from {{ ref('link_%d') }}", length)
+	return p
+}
+
+func testedChain(length int) Project {
+	p := empty()
+	p["dbt_project.yml"] += "models: {+materialized: table}\n"
+	p["models/link_0.sql"] = "select 1 as id"
+	var properties strings.Builder
+	for i := 1; i <= length; i++ {
+		p[fmt.Sprintf("models/part_%d/link_%d.sql", i/modelsPerFolder, i)] = fmt.Sprintf("select * from {{ ref('link_%d') }}", i-1)
+		fmt.Fprintf(&properties, `  - name: link_%d
+    columns:
+      - name: id
+        data_tests:
+          - relationships: {arguments: {to: "ref('link_0')", field: id}}
+`, i)
+	}
+	p["models/links.yml"] = "models:\n" + properties.String()
 	return p
 }
 

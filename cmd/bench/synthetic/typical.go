@@ -58,6 +58,21 @@ func Catalog(models int) string {
 	return "table_schema,table_name,column_name,data_type\n" + lines(models*30/100+1, table.String())
 }
 
+// Queries returns a script of plain PostgreSQL queries that read the tables of [Catalog].
+func Queries(count int) string {
+	var script strings.Builder
+	for i := range count {
+		fmt.Fprintf(&script, plainQuery, i*30/100)
+	}
+	return script.String()
+}
+
+const plainQuery = `select lower(region) as region, date_trunc('month', changed_at) as month, sum(total_minor) / 100 as total
+from landing.feed_%d
+where changed_at > now() - interval '90 days' and column_0 ilike 'a%%'
+group by 1, 2;
+`
+
 // lines fills in format with each number from zero up to n.
 func lines(n int, format string) string {
 	var text strings.Builder
