@@ -17,8 +17,8 @@ type outline struct {
 	Largest        int
 }
 
-// floorOf times a program that does nothing but read a project and write files like those in target.
-func (b *bench) floorOf(project, target string) cost {
+// floorOf returns a run of a program that does nothing but read a project and write files like those in target.
+func (b *bench) floorOf(project, target string) func() cost {
 	var o outline
 	check(fs.WalkDir(os.DirFS(target), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -33,7 +33,7 @@ func (b *bench) floorOf(project, target string) cost {
 	check(gob.NewEncoder(&encoded).Encode(o))
 	saved := b.folder()
 	check(os.WriteFile(saved, encoded.Bytes(), 0o666))
-	return b.median(func() cost { return measure(project, 0, must(os.Executable()), floorMode, project, saved, b.folder()) })
+	return func() cost { return measure(project, 0, must(os.Executable()), floorMode, project, saved, b.folder()) }
 }
 
 // floor is that program, written in the plain way: one file after another, with package os.

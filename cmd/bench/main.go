@@ -43,7 +43,7 @@ func main() {
 
 	b.drydock = must(filepath.Abs(b.drydock))
 	b.scratch = must(os.MkdirTemp("", "drydock-bench"))
-	fmt.Printf("%s/%s, %d cores. drydock: the median of %d runs. dbt: one run.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Printf("%s/%s, %d cores. drydock: the median of %d runs, or of that many on each side of dbt's one.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
 	for _, table := range []struct {
 		name  string
 		print func()

@@ -12,16 +12,17 @@ import (
 	"time"
 )
 
-// A cost is what one process took. The zero cost was not measured.
+// A cost is what one process took. The zero cost stands for no result.
 type cost struct {
 	elapsed time.Duration
 	peak    int64 // bytes of memory
+	status  int
 }
 
 func (c cost) String() string {
 	switch {
 	case c.elapsed == 0:
-		return "not run"
+		return "no result"
 	case c.peak == 0:
 		return c.elapsed.Round(time.Millisecond).String()
 	case c.elapsed < time.Second:
@@ -73,37 +74,64 @@ func measure(dir string, tolerated int, command ...string) cost {
 	if err != nil && (cmd.ProcessState.ExitCode() < 0 || cmd.ProcessState.ExitCode() > tolerated) {
 		check(fmt.Errorf("%v in %s: %w\n%s", command, dir, err, &messages))
 	}
-	var c cost
+	c := cost{status: cmd.ProcessState.ExitCode()}
 	must(fmt.Sscan(string(printed), &c.elapsed, &c.peak))
 	return c
 }
 
-func (b *bench) median(run func() cost) cost {
-	costs := make([]cost, b.runs)
+func (b *bench) median(run func() cost) cost { return medianOf(repeat(b.runs, run)) }
+
+func repeat(runs int, run func() cost) []cost {
+	costs := make([]cost, runs)
 	for i := range costs {
 		syscall.Sync() // so that no run pays for writing out the files of the one before
 		costs[i] = run()
 	}
+	return costs
+}
+
+func medianOf(costs []cost) cost {
 	slices.SortFunc(costs, func(x, y cost) int { return cmp.Compare(x.elapsed, y.elapsed) })
 	return costs[len(costs)/2]
 }
 
-// cold times a command of drydock that has no earlier output.
-func (b *bench) cold(dir string, args ...string) cost {
-	return b.median(func() cost {
-		return measure(dir, 0, slices.Concat([]string{b.drydock}, args, []string{"--target-path", b.folder()})...)
-	})
+// around times ours both before and after one run of theirs, since a machine's speed drifts while dbt runs.
+func (b *bench) around(ours, theirs func() cost) (cost, cost) {
+	before := repeat(b.runs, ours)
+	reference := theirs()
+	return medianOf(append(before, repeat(b.runs, ours)...)), reference
 }
+
+// inTurn times two things alternately, for the same reason.
+func (b *bench) inTurn(first, second func() cost) (cost, cost) {
+	var firsts, seconds []cost
+	for range b.runs {
+		firsts, seconds = append(firsts, repeat(1, first)...), append(seconds, repeat(1, second)...)
+	}
+	return medianOf(firsts), medianOf(seconds)
+}
+
+// coldRun returns a run of drydock that has no earlier output. It must end with a status no higher than tolerated.
+func (b *bench) coldRun(dir string, tolerated int, args ...string) func() cost {
+	return func() cost {
+		return measure(dir, tolerated, slices.Concat([]string{b.drydock}, args, []string{"--target-path", b.folder()})...)
+	}
+}
+
+// cold times a command of drydock that has no earlier output.
+func (b *bench) cold(dir string, args ...string) cost { return b.median(b.coldRun(dir, 0, args...)) }
 
 // warm times a command of drydock as it is, with whatever earlier runs left.
 func (b *bench) warm(dir string, tolerated int, args ...string) cost {
 	return b.median(func() cost { return measure(dir, tolerated, append([]string{b.drydock}, args...)...) })
 }
 
-// reference times a command of dbt, which keeps its cache in target.
-func (b *bench) reference(dir, target string, args ...string) cost {
-	if b.dbt == "" {
-		return cost{}
+// reference returns a run of dbt, which keeps its cache in target.
+func (b *bench) reference(dir string, tolerated int, target string, args ...string) func() cost {
+	return func() cost {
+		if b.dbt == "" {
+			return cost{}
+		}
+		return measure(dir, tolerated, slices.Concat([]string{b.dbt}, args, []string{"--target-path", target, "--log-path", b.folder()})...)
 	}
-	return measure(dir, 0, slices.Concat([]string{b.dbt}, args, []string{"--target-path", target, "--log-path", b.folder()})...)
 }

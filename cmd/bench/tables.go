@@ -24,29 +24,29 @@ func lastModel(models int) string { return fmt.Sprintf("history_%d", models-1) }
 
 func (b *bench) headline() {
 	large, small := b.save(synthetic.Typical(b.models)), b.save(synthetic.Typical(5))
-	one := []string{"compile", "--select", lastModel(b.models)}
 	dbtTarget, target := b.folder(), b.folder()
-	against := func(work string, ours, theirs cost, bar string) {
-		row(work, ours.String(), theirs.String(), theirs.times(ours), bar)
+	against := func(work, goal, dir, dbtTarget string, args ...string) {
+		ours, theirs := b.around(b.coldRun(dir, 0, args...), b.reference(dir, 0, dbtTarget, args...))
+		row(work, ours.String(), theirs.String(), theirs.times(ours), goal)
 	}
-
 	heading("Work", "drydock", "dbt", "Times faster", "Goal")
-	cold := b.cold(large, "compile")
-	against(fmt.Sprintf("Cold `compile`, %d models and %d tests", b.models, 2*b.models), cold, b.reference(large, dbtTarget, "compile"), "150")
-	against("Cold `parse`", b.cold(large, "parse"), b.reference(large, b.folder(), "parse"), "150")
-	against("`compile --select` one model, dbt's cache warm", b.cold(large, one...), b.reference(large, dbtTarget, one...), "100")
-	against("Cold `compile`, 5 models", b.cold(small, "compile"), b.reference(small, b.folder(), "compile"), "200")
+	against(fmt.Sprintf("Cold `compile`, %d models and %d tests", b.models, 2*b.models), "150", large, dbtTarget, "compile")
+	against("Cold `parse`", "150", large, b.folder(), "parse")
+	against("`compile --select` one model, dbt's cache warm", "100", large, dbtTarget, "compile", "--select", lastModel(b.models))
+	against("Cold `compile`, 5 models", "200", small, b.folder(), "compile")
 
-	heading("Work", "Cost", "Ratio", "Goal")
-	again := []string{"compile", "--target-path", target}
-	measure(large, 0, append([]string{b.drydock}, again...)...)
-	written, floor := time.Now(), b.floorOf(large, target)
-	row("The floor: only reading the inputs and writing the outputs", floor.String(), "cold `compile` takes "+cold.times(floor)+" times that", "at most 2")
-	second := b.warm(large, 0, again...)
-	row("A second `compile`", second.String(),
+	heading("Work", "Cost", "A cold `compile`", "Ratio", "Goal")
+	compile := b.coldRun(large, 0, "compile")
+	again := func() cost { return measure(large, 0, b.drydock, "compile", "--target-path", target) }
+	again()
+	written := time.Now()
+	floor, cold := b.inTurn(b.floorOf(large, target), compile)
+	row("The floor: only reading the inputs and writing the outputs", floor.String(), cold.String(), "`compile` takes "+cold.times(floor)+" times that", "at most 2")
+	second, cold := b.inTurn(again, compile)
+	row("A second `compile`", second.String(), cold.String(),
 		fmt.Sprintf("%s of the first; %d SQL files rewritten", second.times(cold), changedSince(target, written)), "under 1; none")
-	huge := b.cold(b.save(synthetic.Typical(10*b.models)), "compile")
-	row(fmt.Sprintf("Cold `compile`, %d models", 10*b.models), huge.String(),
+	huge, cold := b.inTurn(b.coldRun(b.save(synthetic.Typical(10*b.models)), 0, "compile"), compile)
+	row(fmt.Sprintf("Cold `compile`, %d models", 10*b.models), huge.String(), cold.String(),
 		fmt.Sprintf("%s times the time, %s the memory", huge.times(cold), ratio(float64(huge.peak), float64(cold.peak))), "at most 12")
 }
 
@@ -69,10 +69,10 @@ func (b *bench) realProjects() {
 	for _, project := range b.projects {
 		words := strings.Split(project, ",")
 		dir, args := words[0], append([]string{"compile"}, words[1:]...)
-		ours := b.median(func() cost {
-			return measure(dir, 1, slices.Concat([]string{b.drydock}, args, []string{"--target-path", b.folder()})...)
-		})
-		theirs := b.reference(dir, b.folder(), args...)
+		ours, theirs := b.around(b.coldRun(dir, 1, args...), b.reference(dir, 2, b.folder(), args...))
+		if theirs.status != 0 {
+			theirs = cost{} // it stops at its first error, so there is nothing to compare
+		}
 		row(filepath.Base(filepath.Dir(dir))+"/"+filepath.Base(dir), ours.String(), theirs.String(), theirs.times(ours))
 	}
 }
