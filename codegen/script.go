@@ -42,6 +42,13 @@ func Generate(d *dialects.Dialect, step ir.Step) (*Script, error) {
 	return w.finish()
 }
 
+// Prepare parses the templates that most projects need, which [Generate] would otherwise do when it first wants each.
+func Prepare(d *dialects.Dialect) {
+	for _, name := range [...]string{"create_view", "create_table", "swap", "test", "create_schema", "stage", "live_columns", "exists"} {
+		_, _ = libraryOf(d).template(name) // whoever needs it reports the error
+	}
+}
+
 // Exists returns a query that gives a row exactly when table exists and is not a view.
 func Exists(d *dialects.Dialect, table dialects.Relation) (string, error) {
 	w := newWriter(d)

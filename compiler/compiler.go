@@ -19,6 +19,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"drydock/codegen"
 	"drydock/compiler/answers"
 	"drydock/compiler/catalog"
 	"drydock/compiler/dbt"
@@ -160,6 +161,9 @@ func (r *Result) parse() bool {
 		return false
 	}
 	r.Project, r.Dialect = loaded, loaded.Target.Dialect
+	if r.scope == allCompiled {
+		go codegen.Prepare(r.Dialect) // parsing leaves a core idle now and then
+	}
 	if o.Inline != "" {
 		loaded.Resources = append(loaded.Resources, inlineResource(loaded.Root, o.Inline))
 	}

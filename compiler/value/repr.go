@@ -77,7 +77,7 @@ func reprFloat(f float64) string {
 
 // quote writes text as a Python literal, of bytes or of characters.
 func quote(text string, asBytes bool) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' || r == '\'' }) {
+	if needsNoEscape(text) {
 		return "'" + text + "'"
 	}
 	mark := '\''
@@ -210,4 +210,13 @@ func (p *containerPrinter) enclose(container Value, opening, closing string, pri
 		delete(p.open, id)
 	}
 	p.text.WriteString(closing)
+}
+
+func needsNoEscape(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '\\' || c == '\'' {
+			return false
+		}
+	}
+	return true
 }
