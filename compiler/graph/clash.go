@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"drydock/compiler/parallel"
 	"drydock/compiler/project"
+	"drydock/dialects"
 	"drydock/parser/source"
 )
 
@@ -17,34 +17,44 @@ func InitialPath(file string) string {
 	return strings.TrimSuffix(file, path.Ext(file)) + ".initial.sql"
 }
 
+// claims holds the names that a node takes up. Two nodes clash if a key is the same.
+type claims struct {
+	file, fileKey, fileFault string // empty for a node that has no SQL
+	relationKey              string // empty if it builds none
+}
+
+// findClaims needs nothing of other nodes, so it can run while the edges are found.
+func (n *Node) findClaims(dialect *dialects.Dialect) {
+	if n.IsExecutable() || n.Kind == project.UnitTest || n.Kind == project.Function {
+		n.claimFile(n.CompiledPath())
+	}
+	if n.BuildsRelation() {
+		n.claims.relationKey = strings.ToLower(dialect.RelationKey(n.Relation))
+	}
+}
+
+func (n *Node) claimFile(file string) {
+	n.claims.file, n.claims.fileKey, n.claims.fileFault = file, strings.ToLower(file), fileNameFault(n, file)
+}
+
 // assignPaths gives each node an output file of its own, on file systems that ignore case too.
 func (b *builder) assignPaths() {
-	keys, faults := make([]string, len(b.Nodes)), make([]string, len(b.Nodes))
-	assign := func(n *Node, file string) {
-		n.OutputPath = file
-		keys[n.Index], faults[n.Index] = strings.ToLower(file), fileNameFault(n)
-	}
-	parallel.Runs(len(b.Nodes), func(i int) {
-		if n := b.Nodes[i]; n.IsExecutable() || n.Kind == project.UnitTest || n.Kind == project.Function {
-			assign(n, n.CompiledPath())
-		}
-	})
 	owners := make(map[string]*Node, len(b.Nodes))
 	// Of the tests that clash, the last keeps the path, because under dbt it overwrites the others.
-	for i, n := range slices.Backward(b.Nodes) {
-		if n.OutputPath == "" {
+	for _, n := range slices.Backward(b.Nodes) {
+		if n.claims.file == "" {
 			continue
 		}
-		if n.IsTest() && n.Attached != nil && owners[keys[i]] != nil {
+		if n.IsTest() && n.Attached != nil && owners[n.claims.fileKey] != nil {
 			// Names drop punctuation, so "> 0" and "< 0" clash. The end of the ID differs.
-			assign(n, strings.TrimSuffix(n.OutputPath, ".sql")+path.Ext(n.ID)+".sql")
+			n.claimFile(strings.TrimSuffix(n.claims.file, ".sql") + path.Ext(n.ID) + ".sql")
 		}
-		if faults[i] != "" {
-			b.fail(source.Errorf(n.Span, CodeFileName, "%s %.60q cannot be written: the name of its file %s", n.Kind, n.Name, faults[i]).WithHint("rename it"), n)
+		if n.OutputPath = n.claims.file; n.claims.fileFault != "" {
+			b.fail(source.Errorf(n.Span, CodeFileName, "%s %.60q cannot be written: the name of its file %s", n.Kind, n.Name, n.claims.fileFault).WithHint("rename it"), n)
 		}
-		b.claim(owners, keys[i], n)
+		b.claim(owners, n.claims.fileKey, n)
 		if n.HasTwoForms() {
-			b.claim(owners, InitialPath(keys[i]), n)
+			b.claim(owners, InitialPath(n.claims.fileKey), n)
 		}
 	}
 }
@@ -53,8 +63,7 @@ func (b *builder) assignPaths() {
 const MaxFileNameBytes = 255
 
 // fileNameFault says why the files of n could not be written, or not be named in plan.json, if that is so.
-func fileNameFault(n *Node) string {
-	file := n.OutputPath
+func fileNameFault(n *Node, file string) string {
 	if n.HasTwoForms() {
 		file = InitialPath(file)
 	}
@@ -87,10 +96,10 @@ func (b *builder) checkRelations() {
 	dialect := b.Project.Target.Dialect
 	builders := map[string]*Node{}
 	for _, n := range b.Nodes {
-		if n.Broken || !n.BuildsRelation() {
+		key := n.claims.relationKey
+		if n.Broken || key == "" {
 			continue
 		}
-		key := strings.ToLower(dialect.RelationKey(n.Relation))
 		first := builders[key]
 		if first == nil {
 			builders[key] = n

@@ -59,12 +59,22 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 		g.ownPackageWins = flag.Bool()
 	}
 	b := builder{Graph: g, lastChild: make(map[*Node]*Node, len(nodes)/2)}
+	var claiming sync.WaitGroup
+	claiming.Go(func() {
+		for _, n := range nodes {
+			n.findClaims(p.Target.Dialect)
+		}
+	})
 	for _, n := range nodes {
 		b.add(n)
 	}
+	for _, n := range g.Nodes {
+		b.link(n)
+	}
+	claiming.Wait()
 	enabled := g.Nodes[:0]
 	for _, n := range g.Nodes {
-		if b.link(n); n.Orphan {
+		if n.Orphan {
 			delete(g.byID, n.ID)
 			n.Parents, n.Config = nil, n.Config.With(config.Setting{Key: "enabled", Value: value.False})
 		} else {

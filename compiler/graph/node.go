@@ -40,6 +40,8 @@ type Node struct {
 	OutputPath string
 	// Orphan marks a test that is disabled because what it tests is disabled or missing.
 	Orphan bool
+
+	claims claims
 }
 
 // IsEphemeral reports whether n is inlined instead of built.
