@@ -45,7 +45,9 @@ func (b *bench) headline() {
 	second, cold := b.inTurn(again, compile)
 	row("A second `compile`", second.String(), cold.String(),
 		fmt.Sprintf("%s of the first; %d SQL files rewritten", second.times(cold), changedSince(target, written)), "under 1; none")
-	huge, cold := b.inTurn(b.coldRun(b.save(synthetic.Typical(10*b.models)), 0, "compile"), compile)
+	// Not in turn: a compile is slower just after one of ten times the size, which would flatter the ratio.
+	cold = b.median(compile)
+	huge := b.cold(b.save(synthetic.Typical(10*b.models)), "compile")
 	row(fmt.Sprintf("Cold `compile`, %d models", 10*b.models), huge.String(), cold.String(),
 		fmt.Sprintf("%s times the time, %s the memory", huge.times(cold), ratio(float64(huge.peak), float64(cold.peak))), "at most 12")
 }

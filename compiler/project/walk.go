@@ -135,16 +135,42 @@ func (w *walker) search(pkg *Package) {
 	for w.role = range schemaRole {
 		w.links, w.realRoots = nil, nil
 		for _, root := range pkg.folders[w.role] {
-			w.walk(root, "", pkg.filename(root))
+			w.walk(root, "", list(pkg.filename(root)))
 		}
 		w.followLinks()
 	}
 	slices.SortStableFunc(w.files, func(a, b *file) int { return int(a.role) - int(b.role) })
 }
 
-func (w *walker) walk(root, relative, filename string) {
-	w.folders = append(w.folders, filename)
+// A listing is what a folder holds.
+type listing struct {
+	filename string
+	entries  []fs.DirEntry
+	err      error
+}
+
+func list(filename string) listing {
 	entries, err := os.ReadDir(filename)
+	return listing{filename, entries, err}
+}
+
+// subfolders lists the folders in l, side by side, indexed like its entries.
+func (l listing) subfolders() []listing {
+	if !slices.ContainsFunc(l.entries, fs.DirEntry.IsDir) {
+		return nil
+	}
+	inner := make([]listing, len(l.entries))
+	parallel.Each(len(inner), func(i int) {
+		if entry := l.entries[i]; entry.IsDir() {
+			inner[i] = list(filepath.Join(l.filename, entry.Name()))
+		}
+	})
+	return inner
+}
+
+func (w *walker) walk(root, relative string, folder listing) {
+	filename, entries, err := folder.filename, folder.entries, folder.err
+	w.folders = append(w.folders, filename)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			w.diagnostics = append(w.diagnostics, w.pkg.unreadable(path.Join(root, relative), err))
@@ -156,7 +182,8 @@ func (w *walker) walk(root, relative, filename string) {
 			w.generated[path.Join(root, relative, written)] = true
 		}
 	}
-	for _, entry := range entries {
+	subfolders := folder.subfolders()
+	for i, entry := range entries {
 		name, kind := entry.Name(), entry.Type()
 		inner := name
 		if relative != "" {
@@ -168,7 +195,7 @@ func (w *walker) walk(root, relative, filename string) {
 		}
 		innerFilename := filepath.Join(filename, name)
 		if kind.IsDir() && !slices.Contains(w.realRoots, innerFilename) {
-			w.walk(root, inner, innerFilename)
+			w.walk(root, inner, subfolders[i])
 		} else if kind&fs.ModeSymlink != 0 {
 			// A broken link counts as a file, so that reading it says what is wrong.
 			if target, err := os.Stat(innerFilename); err != nil || target.Mode().IsRegular() {
@@ -198,7 +225,7 @@ func (w *walker) followLinks() {
 		if !walked && !ospath.Contains(target, home) && !ospath.Contains(target, ospath.Real(filepath.Dir(next.filename))) {
 			w.realRoots = append(w.realRoots, target)
 			w.folders = append(w.folders, next.filename)
-			w.walk(next.root, next.relative, target)
+			w.walk(next.root, next.relative, list(target))
 		}
 	}
 }
