@@ -3,6 +3,7 @@ package re
 import (
 	"cmp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -31,9 +32,26 @@ type scanner struct {
 }
 
 func newScanner(t value.Thread, p *pattern, r request) *scanner {
-	runes := []rune(r.text)
+	runes := runesOf(r.text)
 	r.start, r.end = min(max(r.start, 0), len(runes)), min(max(r.end, 0), len(runes))
 	return &scanner{request: r, thread: t, pattern: p, runes: runes[:r.end], narrow: len(runes) == len(r.text), position: r.start}
+}
+
+// lastText spares converting a text again, since templates try one pattern after another on it.
+var lastText = sync.Pool{New: func() any { return new(decoded) }}
+
+type decoded struct {
+	text  string
+	runes []rune // never changed, so scanners share it
+}
+
+func runesOf(text string) []rune {
+	last := lastText.Get().(*decoded)
+	defer lastText.Put(last)
+	if last.text != text {
+		*last = decoded{text, []rune(text)}
+	}
+	return last.runes
 }
 
 // cut returns the characters from start to end.
