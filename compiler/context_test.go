@@ -234,3 +234,14 @@ func TestATestGatesOnlyWhatIsBelowAllThatItReads(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesStayApartWhenManyNodesMakeThem(t *testing.T) {
+	project := files{"dbt_project.yml": "name: p\nvars: {xs: [0]}"}
+	for i := range 30 {
+		project[fmt.Sprintf("models/m%d.sql", i)] = "{% do try_or_compiler_error('no', var('xs').append, this.name) %}select '{{ var('xs') | join }}'"
+	}
+	result := project.compile(t, compiler.Options{})
+	for i := range 30 {
+		result.wantQuery(fmt.Sprint("m", i), fmt.Sprintf("select '0m%d'", i))
+	}
+}

@@ -47,8 +47,11 @@ type context struct {
 //
 // Values such as `graph` and vars are shared between goroutines, and frozen.
 // Copying them for every node would be quadratic, so the few templates that
-// change one are stopped and run again with copies of their own.
+// change one are stopped and run again with copies of their own. In a project
+// where that keeps happening, all start with copies. The result is the same either way.
 func (c context) evaluate(work func(*context) error) (*context, error) {
+	const often = 8
+	c.changes = c.reruns.Load() >= often
 	for {
 		attempt := c
 		attempt.visible = c.macros.Visible(c.node.Package)
@@ -63,6 +66,7 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 			return &attempt, attempt.session.firstError(err)
 		}
 		c.changes = true
+		c.reruns.Add(1)
 	}
 }
 

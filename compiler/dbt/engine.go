@@ -65,6 +65,7 @@ type Engine struct {
 	templates sync.Map // of source.Span to compiled
 	names     sync.Map // of nameKey to string
 	runaways  atomic.Int32
+	reruns    atomic.Int32
 }
 
 // A flavor is the part of the context that depends on the dialect which a template is rendered for.

@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -109,7 +110,9 @@ func tryOrCompilerError(t value.Thread, args value.Args) (value.Value, error) {
 		return nil, err
 	}
 	result, err := value.Call(t, function, value.Args{Positional: args.Positional[own:], Keywords: args.Keywords})
-	if err != nil {
+	if errors.Is(err, value.ErrFrozen) {
+		return nil, err // no fault of the template's, which is then run again on a copy
+	} else if err != nil {
 		cause := source.AsDiagnostic(err, t.CallSite(), value.CodeEvaluation)
 		return nil, raised(value.ToString(message)).WithNote(cause.Span, "caused by: %s", cause.Message)
 	}
