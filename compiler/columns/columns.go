@@ -8,10 +8,9 @@
 package columns
 
 import (
-	"sync"
-
 	"fmt"
 	"strings"
+	"sync"
 
 	"drydock/dialects"
 	"drydock/parser/source"

@@ -31,7 +31,8 @@ type context struct {
 	// naming is true in a macro that generates a name, which will not run again to report what parsing lets pass.
 	naming bool
 
-	// changes is true once the evaluation has tried to change a value that all nodes share.
+	// changes is true once the evaluation has tried to change a value that all nodes share,
+	// and from its start if that has happened often.
 	changes bool
 	// kept holds the values that must be the same object each time a template names them.
 	kept map[string]value.Value

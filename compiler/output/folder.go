@@ -167,7 +167,7 @@ func (f *Folder) removeStale(name string) {
 	}
 }
 
-// writeAll gives each worker whole folders, because the kernel creates the files of one folder one at a time.
+// writeAll shares out the work by folder, because the kernel creates the files of one folder one at a time.
 func (f *Folder) writeAll(files []File) error {
 	byFolder := map[string][]File{}
 	var folders []string
@@ -179,14 +179,12 @@ func (f *Folder) writeAll(files []File) error {
 		byFolder[folder] = append(byFolder[folder], file)
 	}
 	var jobs []writeJob
-	for _, folder := range folders {
-		jobs = appendJobs(jobs, folder, byFolder[folder])
-	}
-	slices.SortStableFunc(jobs, func(a, b writeJob) int { return b.cost - a.cost })
 	made := map[string]func() error{".": func() error { return nil }}
 	for _, folder := range folders {
+		jobs = appendJobs(jobs, folder, byFolder[folder])
 		f.planFolder(folder, made)
 	}
+	slices.SortStableFunc(jobs, func(a, b writeJob) int { return b.cost - a.cost })
 	return parallel.Try(len(jobs), func(i int) error {
 		if err := made[jobs[i].folder](); err != nil {
 			return err

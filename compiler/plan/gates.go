@@ -2,6 +2,7 @@ package plan
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"drydock/compiler/graph"
@@ -29,21 +30,18 @@ func (a *arranger) gatesOf(n *graph.Node) iter.Seq[gate] {
 // the graph tells every node which of several hundred tested nodes lie above it.
 func (a *arranger) voidGates(builds []*graph.Node) map[gate]bool {
 	asking := map[*graph.Node][]gate{} // by the node that has to be upstream
-	var asked []*graph.Node
 	for _, n := range builds {
 		for g := range a.gatesOf(n) {
 			reads := a.inputs[g.test.Index]
 			for _, read := range reads[:len(reads)-1] {
-				if asking[read] = append(asking[read], g); len(asking[read]) == 1 {
-					asked = append(asked, read)
-				}
+				asking[read] = append(asking[read], g)
 			}
 		}
 	}
-	if len(asked) == 0 {
+	if len(asking) == 0 {
 		return nil
 	}
-	slices.SortFunc(asked, graph.ByIndex)
+	asked := slices.SortedFunc(maps.Keys(asking), graph.ByIndex)
 	void, above := map[gate]bool{}, make([]marks, len(a.steps))
 	for some := range slices.Chunk(asked, marksPerPass) {
 		clear(above)

@@ -1,7 +1,7 @@
 // Package seed turns a seed's CSV file into typed columns and rows.
 //
 // Start with [Read], which finds each column's kind. [Table.Value] converts
-// a cell when it is asked for, so only the file's text is held in memory.
+// a cell when it is asked for, so memory holds only the file's text and where its cells lie.
 //
 // Kinds and values are those that dbt gives, except where dbt's would be wrong: "007"
 // and "1,5" stay text, an integer gets a kind that is wide enough, and the empty

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -216,7 +215,7 @@ func (b *binder) unknownColumn(at int, name string, fields []field) query.Expr {
 	for _, f := range fields {
 		names = append(names, f.Name)
 	}
-	b.Add(at, query.CodeInvalid, "no column is named "+strconv.Quote(name), cmp.Or(source.Suggestion(name, slices.Values(names)), ""))
+	b.Add(at, query.CodeInvalid, "no column is named "+strconv.Quote(name), source.Suggestion(name, slices.Values(names)))
 	return placeholder(at)
 }
 
