@@ -27,9 +27,11 @@ func tuneMemory() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	useHugePages()
-	debug.SetGCPercent(100 * startingHeap / runtimeMinimum)
-	pace()
+	go func() { // the start of a command leaves a core idle
+		useHugePages()
+		debug.SetGCPercent(100 * startingHeap / runtimeMinimum)
+		pace()
+	}()
 }
 
 // pace sets, after each collection, how far the heap may grow until the next. A small heap doubles, as usual.

@@ -37,20 +37,32 @@ type field struct {
 
 type schema struct {
 	ordered []field
-	byKey   map[string]*field
+	// byLength finds a key with less work than hashing it, and every node asks for dozens.
+	byLength [][]*field
 }
 
 func (k Kind) fields() []field { return schemas()[k].ordered }
 
-func (k Kind) field(key string) *field { return schemas()[k].byKey[key] }
+func (k Kind) field(key string) *field {
+	if byLength := schemas()[k].byLength; len(key) < len(byLength) {
+		for _, f := range byLength[len(key)] {
+			if f.key[0] == key[0] && f.key == key {
+				return f
+			}
+		}
+	}
+	return nil
+}
 
 var schemas = sync.OnceValue(func() *[kindCount]schema {
 	var all [kindCount]schema
 	for kind, fields := range fieldsByKind() {
-		all[kind] = schema{fields, make(map[string]*field, len(fields))}
-		for i := range fields {
-			all[kind].byKey[fields[i].key] = &fields[i]
+		longest := slices.MaxFunc(fields, func(a, b field) int { return len(a.key) - len(b.key) })
+		byLength := make([][]*field, len(longest.key)+1)
+		for i, f := range fields {
+			byLength[len(f.key)] = append(byLength[len(f.key)], &fields[i])
 		}
+		all[kind] = schema{fields, byLength}
 	}
 	return &all
 })

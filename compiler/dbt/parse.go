@@ -27,7 +27,7 @@ func (e *Engine) Parse() (*graph.Graph, source.Diagnostics) {
 	resources := e.project.Resources
 	nodes := make([]*graph.Node, len(resources))
 	faults := make([]source.Diagnostics, len(resources))
-	parallel.Each(len(resources), func(i int) { nodes[i], faults[i] = e.parseResource(resources[i]) })
+	parallel.Runs(len(resources), func(i int) { nodes[i], faults[i] = e.parseResource(resources[i]) })
 	g, wrongEdges := graph.New(e.project, nodes)
 	return g, append(slices.Concat(faults...), wrongEdges...)
 }

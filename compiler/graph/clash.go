@@ -20,16 +20,15 @@ func InitialPath(file string) string {
 // claims holds the names that a node takes up. Two nodes clash if a key is the same.
 type claims struct {
 	file, fileKey, fileFault string // empty for a node that has no SQL
-	relationKey              string // empty if it builds none
+	relation                 string // by [dialects.Dialect.RelationKey]; empty if it has none
 }
 
-// findClaims needs nothing of other nodes, so it can run while the edges are found.
 func (n *Node) findClaims(dialect *dialects.Dialect) {
 	if n.IsExecutable() || n.Kind == project.UnitTest || n.Kind == project.Function {
 		n.claimFile(n.CompiledPath())
 	}
-	if n.BuildsRelation() {
-		n.claims.relationKey = strings.ToLower(dialect.RelationKey(n.Relation))
+	if n.HasRelation() {
+		n.claims.relation = dialect.RelationKey(n.Relation)
 	}
 }
 
@@ -94,12 +93,12 @@ func (b *builder) claim(owners map[string]*Node, key string, n *Node) {
 // differ only by case count, as they do on most engines.
 func (b *builder) checkRelations() {
 	dialect := b.Project.Target.Dialect
-	builders := map[string]*Node{}
+	builders := make(map[string]*Node, len(b.named))
 	for _, n := range b.Nodes {
-		key := n.claims.relationKey
-		if n.Broken || key == "" {
+		if n.Broken || n.claims.relation == "" || n.Kind == project.Source {
 			continue
 		}
+		key := strings.ToLower(n.claims.relation)
 		first := builders[key]
 		if first == nil {
 			builders[key] = n

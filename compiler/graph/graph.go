@@ -8,10 +8,11 @@
 package graph
 
 import (
+	"slices"
 	"sync"
-	"sync/atomic"
 
 	"drydock/compiler/config"
+	"drydock/compiler/parallel"
 	"drydock/compiler/project"
 	"drydock/compiler/value"
 	"drydock/dialects"
@@ -46,32 +47,29 @@ type Graph struct {
 	named          map[name][]*Node // disabled ones too
 	byRelation     func() map[string]*Node
 	ownPackageWins bool
-	hints          sync.Map // by name, since finding one reads every node
-	hintSearches   atomic.Int32
 }
 
 // New returns the graph of nodes, which has one for each resource of p, and
 // takes them over.
 func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
-	g := &Graph{Project: p, All: nodes, byID: make(map[string]*Node, len(nodes)), named: make(map[name][]*Node, len(nodes)/2)}
+	g := &Graph{
+		Project: p, All: nodes, Nodes: make([]*Node, 0, len(nodes)),
+		byID: make(map[string]*Node, len(nodes)), named: make(map[name][]*Node, len(nodes)/2),
+	}
 	g.byRelation = sync.OnceValue(g.indexRelations)
 	if flag := p.Flags.Get("require_ref_searches_node_package_before_root"); flag != nil {
 		g.ownPackageWins = flag.Bool()
 	}
-	b := builder{Graph: g, lastChild: make(map[*Node]*Node, len(nodes)/2)}
-	var claiming sync.WaitGroup
-	claiming.Go(func() {
-		for _, n := range nodes {
-			n.findClaims(p.Target.Dialect)
-		}
-	})
+	b := builder{Graph: g}
 	for _, n := range nodes {
 		b.add(n)
 	}
-	for _, n := range g.Nodes {
-		b.link(n)
-	}
-	claiming.Wait()
+	wrongEdges := make([]source.Diagnostics, len(g.Nodes))
+	parallel.Runs(len(g.Nodes), func(i int) {
+		wrongEdges[i] = g.link(g.Nodes[i])
+		g.Nodes[i].findClaims(p.Target.Dialect)
+	})
+	b.diagnostics = append(b.diagnostics, slices.Concat(wrongEdges...)...)
 	enabled := g.Nodes[:0]
 	for _, n := range g.Nodes {
 		if n.Orphan {
@@ -99,12 +97,10 @@ func (g *Graph) ByRelation(relation dialects.Relation) *Node {
 }
 
 func (g *Graph) indexRelations() map[string]*Node {
-	index := map[string]*Node{}
+	index := make(map[string]*Node, len(g.named))
 	for _, n := range g.Nodes {
-		if n.HasRelation() {
-			if key := g.Project.Target.Dialect.RelationKey(n.Relation); index[key] == nil || n.Kind != project.Source {
-				index[key] = n
-			}
+		if key := n.claims.relation; key != "" && (n.Kind != project.Source || index[key] == nil) {
+			index[key] = n
 		}
 	}
 	return index
@@ -125,7 +121,6 @@ func (g *Graph) Relations() []dialects.Relation {
 type builder struct {
 	*Graph
 	diagnostics source.Diagnostics
-	lastChild   map[*Node]*Node // finds a repeated edge without a search
 }
 
 // fail reports d, which breaks the given nodes.

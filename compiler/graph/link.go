@@ -15,53 +15,56 @@ func (n *Node) AllRefs() []project.Reference {
 	return slices.Concat(n.Refs, n.References)
 }
 
-// link finds the parents of n, sources first as in dbt.
-func (b *builder) link(n *Node) {
+// link finds the parents of n, sources first as in dbt. It changes no other node.
+func (g *Graph) link(n *Node) (faults source.Diagnostics) {
 	if n.Test != nil || n.UnitTest != nil {
-		if n.Attached = b.tested(n); n.Attached == nil {
+		if n.Attached = g.tested(n); n.Attached == nil {
 			n.Orphan = true
-			return
+			return nil
 		}
 	}
+	refs, seen := n.AllRefs(), map[*Node]bool{}
 	for _, sources := range [...]bool{true, false} {
-		for _, ref := range n.AllRefs() {
-			if (ref.Kind == project.Source) == sources {
-				b.addParent(n, ref)
+		for _, ref := range refs {
+			if (ref.Kind == project.Source) != sources {
+				continue
+			}
+			parent, d := g.resolve(n, ref)
+			if d != nil {
+				faults = append(faults, n.refuse(d)...)
+			}
+			// A foreign key may point at its own table.
+			if parent != nil && !seen[parent] && (parent != n || slices.Contains(n.Refs, ref)) {
+				seen[parent], n.Parents = true, append(n.Parents, parent)
 			}
 		}
 	}
+	return faults
 }
 
 // tested returns the enabled node that a test is for, or nil. As in dbt, that
 // may be a namesake of the one whose properties hold the test.
-func (b *builder) tested(test *Node) *Node {
+func (g *Graph) tested(test *Node) *Node {
 	if test.UnitTest != nil {
-		return b.byID[test.UnitTest.Model.ID]
+		return g.byID[test.UnitTest.Model.ID]
 	}
-	target, _ := b.resolve(test, test.Test.Target) // access is checked once the test has its group
+	target, _ := g.resolve(test, test.Test.Target) // access is checked once the test has its group
 	return target
 }
 
-func (b *builder) addParent(n *Node, ref project.Reference) {
-	parent, d := b.resolve(n, ref)
+// refuse marks n for a wrong reference, and returns what to report of it.
+func (n *Node) refuse(d *source.Diagnostic) source.Diagnostics {
 	switch {
-	case d == nil:
 	case n.Kind == project.Test && d.Code == CodeDisabledRef:
 		n.Orphan = true
+		return nil
 	case n.Kind == project.Test && d.Code == CodeUnknownRef:
 		n.Orphan = true
 		d.Severity, d.Message = source.Warning, d.Message+", so test \""+n.Name+"\" is disabled"
-		b.diagnostics = append(b.diagnostics, d)
 	default:
-		b.fail(d, n)
+		n.Broken = true
 	}
-	if parent == n && !slices.Contains(n.Refs, ref) {
-		return // a foreign key may point at its own table
-	}
-	if parent != nil && b.lastChild[parent] != n {
-		b.lastChild[parent] = n
-		n.Parents = append(n.Parents, parent)
-	}
+	return source.Diagnostics{d}
 }
 
 func (b *builder) checkGroups() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"drydock/compiler/parallel"
 	"drydock/parser/source"
 )
 
@@ -16,28 +17,32 @@ func (b *builder) order() {
 	for _, n := range b.Nodes {
 		walk.visit(n)
 	}
-	type ranked struct {
-		depth int
-		id    string // here, so that sorting need not fetch each node from memory
-		node  *Node
-	}
-	ranks := make([]ranked, len(b.Nodes))
+	var levels [][]ranked // by depth
 	for i, n := range b.Nodes {
-		ranks[i] = ranked{walk.visits[i].depth, n.ID, n}
-	}
-	slices.SortFunc(ranks, func(x, y ranked) int {
-		if x.depth != y.depth {
-			return x.depth - y.depth
+		depth := walk.visits[i].depth
+		for len(levels) <= depth {
+			levels = append(levels, nil)
 		}
-		return strings.Compare(x.id, y.id)
+		levels[depth] = append(levels[depth], ranked{n.ID, n})
+	}
+	parallel.Runs(len(levels), func(depth int) {
+		slices.SortFunc(levels[depth], func(x, y ranked) int { return strings.Compare(x.id, y.id) })
 	})
-	for i, rank := range ranks {
-		n := rank.node
-		b.Nodes[i], n.Index = n, i
-		for _, parent := range n.Parents {
-			parent.Children = append(parent.Children, n)
+	b.Nodes = b.Nodes[:0]
+	for _, level := range levels {
+		for _, rank := range level {
+			n := rank.node
+			n.Index, b.Nodes = len(b.Nodes), append(b.Nodes, n)
+			for _, parent := range n.Parents {
+				parent.Children = append(parent.Children, n)
+			}
 		}
 	}
+}
+
+type ranked struct {
+	id   string // here, so that sorting need not fetch each node from memory
+	node *Node
 }
 
 // A walker finds strongly connected components by Tarjan's algorithm. It

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -135,11 +134,10 @@ func (g *Graph) unknown(ref project.Reference) *source.Diagnostic {
 	if namesakes := g.named[key]; len(namesakes) > 0 {
 		return nearMiss(d, ref, namesakes)
 	}
-	hint, ok := g.hints.Load(key)
-	if !ok {
-		hint, _ = g.hints.LoadOrStore(key, g.hintFor(key))
+	if d.Hint = "declare it in a YAML file, or check the name"; key.kind == project.Model {
+		d.Hint = "ref() takes the file name of a model, seed or snapshot, without its extension"
 	}
-	return d.WithHint("%s", hint)
+	return d.WithLateHint(func() string { return g.guess(key) })
 }
 
 // nearMiss explains a reference whose name exists, in another package or version.
@@ -161,18 +159,9 @@ func nearMiss(d *source.Diagnostic, ref project.Reference, namesakes []*Node) *s
 	return d.WithHint("its versions are %s", strings.Join(versions, ", "))
 }
 
-// maxHintSearches bounds the work when thousands of names are missing at once.
-const maxHintSearches = 100
-
-func (g *Graph) hintFor(missing name) string {
-	hint := "declare it in a YAML file, or check the name"
-	if missing.kind == project.Model {
-		hint = "ref() takes the file name of a model, seed or snapshot, without its extension"
-	}
+// guess returns a hint that names the node which was probably meant, or "".
+func (g *Graph) guess(missing name) string {
 	var names, aliased []string
-	if g.hintSearches.Add(1) > maxHintSearches {
-		return hint
-	}
 	for key, nodes := range g.named {
 		if key.kind != missing.kind {
 			continue
@@ -187,7 +176,7 @@ func (g *Graph) hintFor(missing name) string {
 	if aliased != nil {
 		return slices.Min(aliased)
 	}
-	return cmp.Or(source.Suggestion(missing.String(), slices.Values(names)), hint)
+	return source.Suggestion(missing.String(), slices.Values(names))
 }
 
 // aliasHint is the hint for a reference that gave the name of n's relation.

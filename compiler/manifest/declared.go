@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"sync"
+
 	"cmp"
 	"slices"
 	"strings"
@@ -19,9 +21,9 @@ func timeSpineForm() form {
 	return record(field{"standard_granularity_column", asText}, field{"custom_granularities", listOf(record(plain("name", "column_name")...))})
 }
 
-func externalForm() form {
+var externalForm = sync.OnceValue(func() form {
 	return openRecord(append(plain("location", "file_format", "row_format", "tbl_properties"), field{"partitions", writer.document})...)
-}
+})
 
 func (d *describer) function(n *graph.Node) {
 	d.fields(n.Entry, field{"arguments", listOf(record(append(plain("name", "data_type", "description"), field{"default_value", writer.document})...))})

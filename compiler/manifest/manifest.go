@@ -123,25 +123,30 @@ func sectionsOf(g *graph.Graph) map[string][]*graph.Node {
 
 // Write streams the manifest of g to w.
 func Write(w io.Writer, g *graph.Graph, run Run) error {
-	s := newStream(w, g.Project.Target.Dialect, run)
 	sections, macros := sectionsOf(g), indexMacros(g.Project)
-	s.object("", func() {
-		s.metadata(g.Project)
-		for _, name := range nodeSections {
-			s.byID(name, sections[name], (*describer).node)
-		}
-		s.section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) })
-		s.docs(g.Project)
-		s.selectors(g.Project)
-		s.disabled(sections["disabled"])
-		linked := slices.Concat(g.Nodes, slices.DeleteFunc(slices.Clone(sections["nodes"]), func(n *graph.Node) bool { return !n.Orphan }))
-		s.byID("parent_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Parents) })
-		s.byID("child_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Children) })
-		s.groupMap(g)
-	})
-	s.own.buffer = append(s.own.complete(), '\n')
-	s.flush(s.own)
-	return s.err
+	linked := slices.Concat(g.Nodes, slices.DeleteFunc(slices.Clone(sections["nodes"]), func(n *graph.Node) bool { return !n.Orphan }))
+	pieces := []piece{func(d *describer) {
+		d.open("", false)
+		d.metadata(g.Project)
+	}}
+	for _, name := range nodeSections {
+		pieces = append(pieces, byID(name, sections[name], (*describer).node)...)
+	}
+	pieces = slices.Concat(pieces,
+		section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) }),
+		[]piece{func(d *describer) {
+			d.docs(g.Project)
+			d.selectors(g.Project)
+		}},
+		disabled(sections["disabled"]),
+		byID("parent_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Parents) }),
+		byID("child_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Children) }),
+		[]piece{func(d *describer) {
+			d.groupMap(g)
+			d.close(false)
+		}},
+	)
+	return stream(w, pieces, g.Project.Target.Dialect, run)
 }
 
 func (d *describer) metadata(p *project.Project) {
@@ -194,16 +199,16 @@ func (d *describer) selectors(p *project.Project) {
 	})
 }
 
-func (s *stream) disabled(nodes []*graph.Node) {
-	byID := map[string][]*graph.Node{}
+func disabled(nodes []*graph.Node) []piece {
+	namesakes := map[string][]*graph.Node{}
 	for _, n := range nodes {
-		byID[n.ID] = append(byID[n.ID], n)
+		namesakes[n.ID] = append(namesakes[n.ID], n)
 	}
-	ids := slices.Sorted(maps.Keys(byID))
-	s.section("disabled", len(ids), func(d *describer, i int) {
+	ids := slices.Sorted(maps.Keys(namesakes))
+	return section("disabled", len(ids), func(d *describer, i int) {
 		d.name(ids[i])
 		d.list("", func() {
-			for _, n := range byID[ids[i]] {
+			for _, n := range namesakes[ids[i]] {
 				d.node(n)
 			}
 		})
@@ -215,8 +220,8 @@ func (d *describer) groupMap(g *graph.Graph) {
 	for _, group := range g.Groups {
 		members[group.Name] = []string{}
 	}
-	for _, n := range g.Nodes {
-		if group := n.Group(); members[group] != nil && n.Kind != project.UnitTest {
+	for i := 0; i < len(g.Nodes) && len(members) > 0; i++ {
+		if n, group := g.Nodes[i], g.Nodes[i].Group(); members[group] != nil && n.Kind != project.UnitTest {
 			members[group] = append(members[group], n.ID)
 		}
 	}

@@ -27,10 +27,11 @@ func Each(n int, job func(i int)) {
 	workers.Wait()
 }
 
-// Runs is [Each] for jobs that take about a microsecond, which is less than
-// it costs to hand out one. Each worker takes a run of them at a time.
+// Runs is [Each] for jobs that may take as little as a microsecond, which is less than it costs to
+// hand out one. Each worker takes a run of them at a time, short enough that the workers end together.
 func Runs(n int, job func(i int)) {
-	const length = 64
+	const longest, perWorker = 64, 64
+	length := min(longest, 1+n/(perWorker*runtime.GOMAXPROCS(0)))
 	Each((n+length-1)/length, func(run int) {
 		for i := run * length; i < min((run+1)*length, n); i++ {
 			job(i)

@@ -105,7 +105,7 @@ func byHookOrder(a, b *graph.Node) int {
 }
 
 func (a *arranger) nearestSteps(n *graph.Node) []*graph.Node {
-	nearest := make([]*graph.Node, 0, len(n.Parents))
+	var nearest []*graph.Node
 	for _, parent := range n.Parents {
 		if a.steps[parent.Index] != nil {
 			nearest = append(nearest, parent)

@@ -186,13 +186,9 @@ func applyPatches(files, schemas []*file) {
 		}
 		p.apply(heirs)
 	}
-	// A suggestion looks at every name, so a flood of stale patches gets only so many.
-	const maxSuggestions = 25
-	for i, p := range foreign {
-		if unused := p.applyElsewhere(byName); unused != nil && i < maxSuggestions {
-			p.file.Report(unused.WithSuggestion(cmp.Or(p.definedIn, p.name), maps.Keys(byName)))
-		} else if unused != nil {
-			p.file.Report(unused)
+	for _, p := range foreign {
+		if unused := p.applyElsewhere(byName); unused != nil {
+			p.file.Report(unused.WithLateSuggestion(cmp.Or(p.definedIn, p.name), maps.Keys(byName)))
 		}
 	}
 }

@@ -298,7 +298,7 @@ func (r *Resource) CompiledPath() string {
 	if strings.Contains(inside, "..") {
 		inside = strings.ReplaceAll(inside, "../", "__/")
 	}
-	return path.Join(r.Package.Name, inside)
+	return path.Clean(r.Package.Name + "/" + inside)
 }
 
 // Checksum returns dbt's checksum of the text that defines r. For a snapshot block, that is its whole file.

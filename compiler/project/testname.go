@@ -94,31 +94,32 @@ func (t *GenericTest) hash(name string) string {
 	defer buffers.Put(buffer)
 	text := append(append((*buffer)[:0], name...), "{'kwargs': {"...)
 	for i, argument := range t.sortedArguments() {
-		text = appendHashedPair(text, i, value.Str(argument.Name), argument.Value)
+		text = value.Str(argument.Name).AppendRepr(withComma(text, i))
+		text = appendHashed(append(text, ": "...), argument.Value)
 	}
-	text = append(text, "}, 'name': '"+t.Name+"', 'namespace': '"+cmp.Or(t.Namespace, "None")+"'}"...)
+	for _, part := range [...]string{"}, 'name': '", t.Name, "', 'namespace': '", cmp.Or(t.Namespace, "None"), "'}"} {
+		text = append(text, part...)
+	}
 	sum := md5.Sum(text)
 	return hex.EncodeToString(sum[len(sum)-5:])
 }
 
-func appendHashedPair(text []byte, i int, key, v value.Value) []byte {
+// withComma readies text for item i of a list.
+func withComma(text []byte, i int) []byte {
 	if i > 0 {
-		text = append(text, ", "...)
+		return append(text, ", "...)
 	}
-	return appendHashed(append(append(text, value.Repr(key)...), ": "...), v)
+	return text
 }
 
 func appendHashed(text []byte, v value.Value) []byte {
 	switch v := v.(type) {
 	case value.Str:
-		return append(text, value.Repr(v)...)
+		return v.AppendRepr(text)
 	case *value.List:
 		text = append(text, '[')
 		for i, item := range v.Items() {
-			if i > 0 {
-				text = append(text, ", "...)
-			}
-			text = appendHashed(text, item)
+			text = appendHashed(withComma(text, i), item)
 		}
 		return append(text, ']')
 	case *value.Dict:
@@ -129,7 +130,7 @@ func appendHashed(text []byte, v value.Value) []byte {
 		text = append(text, '{')
 		for i, key := range keys {
 			item, _ := v.Index(key) // a key of the dict can be hashed
-			text = appendHashedPair(text, i, key, item)
+			text = appendHashed(append(withComma(text, i), value.Repr(key)+": "...), item)
 		}
 		return append(text, '}')
 	}

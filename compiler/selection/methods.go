@@ -100,8 +100,8 @@ func (e *evaluator) byFQN(pattern string) matcher {
 	parts := strings.Split(pattern, ".")
 	versioned := strings.Join(parts[max(len(parts)-2, 0):], "_")
 	like, wild, folder := glob(pattern), hasWildcard(pattern), pattern+"."
+	begins := func(name string) bool { return strings.HasPrefix(name, parts[0]) }
 	leads := func(dotted string) bool { return like(dotted) || !wild && strings.HasPrefix(dotted, folder) }
-	dotted := e.dottedFQNs()
 	return func(n *graph.Node) bool {
 		last := n.FQN[len(n.FQN)-1]
 		switch {
@@ -114,8 +114,12 @@ func (e *evaluator) byFQN(pattern string) matcher {
 		case last == pattern:
 			return true
 		}
-		_, withinPackage, _ := strings.Cut(dotted[n.Index], ".")
-		return leads(dotted[n.Index]) || leads(withinPackage)
+		if !wild && !slices.ContainsFunc(n.FQN[:min(len(n.FQN), 2)], begins) {
+			return false // as for most nodes, whose paths then need not be joined
+		}
+		dotted := e.dottedFQNs()[n.Index]
+		_, withinPackage, _ := strings.Cut(dotted, ".")
+		return leads(dotted) || leads(withinPackage)
 	}
 }
 

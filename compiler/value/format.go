@@ -209,7 +209,7 @@ func convertField(conversion byte, v Value) (Value, error) {
 			if r <= unicode.MaxASCII {
 				out.WriteRune(r)
 			} else {
-				writeEscaped(&out, r, '\'', false)
+				out.Write(appendEscape(nil, r))
 			}
 		}
 		return Str(out.String()), nil

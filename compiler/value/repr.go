@@ -3,9 +3,11 @@ package value
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // ToString is Python's str(v). See [Repr] for values that are too large.
@@ -75,51 +77,58 @@ func reprFloat(f float64) string {
 	return strconv.FormatFloat(f, 'f', -1, 64)
 }
 
-// quote writes text as a Python literal, of bytes or of characters.
+// quote returns text as a Python literal, of bytes or of characters.
 func quote(text string, asBytes bool) string {
-	if needsNoEscape(text) {
-		return "'" + text + "'"
-	}
-	mark := '\''
+	var space [64]byte
+	return string(appendQuoted(space[:0], text, asBytes))
+}
+
+// AppendRepr adds the [Repr] of s to dst.
+func (s Str) AppendRepr(dst []byte) []byte { return appendQuoted(dst, string(s), false) }
+
+func appendQuoted(dst []byte, text string, asBytes bool) []byte {
+	mark := byte('\'')
 	if strings.Contains(text, "'") && !strings.Contains(text, `"`) {
 		mark = '"'
 	}
-	var out strings.Builder
-	out.Grow(len(text) + 2)
-	out.WriteRune(mark)
-	if asBytes {
-		for _, b := range []byte(text) {
-			writeEscaped(&out, rune(b), mark, b >= ' ' && b <= '~')
+	dst = append(slices.Grow(dst, len(text)+2), mark)
+	for {
+		plain := 0
+		for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' && text[plain] != mark && text[plain] != '\\' {
+			plain++
 		}
-	} else {
-		for _, r := range text {
-			writeEscaped(&out, r, mark, unicode.IsPrint(r))
+		if dst = append(dst, text[:plain]...); plain == len(text) {
+			return append(dst, mark)
+		}
+		r, size := rune(text[plain]), 1
+		if !asBytes {
+			r, size = utf8.DecodeRuneInString(text[plain:])
+		}
+		switch text = text[plain+size:]; {
+		case r == rune(mark) || r == '\\':
+			dst = append(dst, '\\', byte(r))
+		case !asBytes && unicode.IsPrint(r):
+			dst = utf8.AppendRune(dst, r)
+		default:
+			dst = appendEscape(dst, r)
 		}
 	}
-	out.WriteRune(mark)
-	return out.String()
 }
 
-func writeEscaped(out *strings.Builder, r, mark rune, printable bool) {
+func appendEscape(dst []byte, r rune) []byte {
 	switch {
-	case r == mark || r == '\\':
-		out.WriteByte('\\')
-		out.WriteRune(r)
-	case printable:
-		out.WriteRune(r)
 	case r == '\n':
-		out.WriteString(`\n`)
+		return append(dst, `\n`...)
 	case r == '\r':
-		out.WriteString(`\r`)
+		return append(dst, `\r`...)
 	case r == '\t':
-		out.WriteString(`\t`)
+		return append(dst, `\t`...)
 	case r <= 0xff:
-		fmt.Fprintf(out, `\x%02x`, r)
+		return append(dst, fmt.Sprintf(`\x%02x`, r)...)
 	case r <= 0xffff:
-		fmt.Fprintf(out, `\u%04x`, r)
-	default:
-		fmt.Fprintf(out, `\U%08x`, r)
+		return append(dst, fmt.Sprintf(`\u%04x`, r)...)
 	}
+	return append(dst, fmt.Sprintf(`\U%08x`, r)...)
 }
 
 // containerPrinter remembers which containers it is inside, to print one that
@@ -210,13 +219,4 @@ func (p *containerPrinter) enclose(container Value, opening, closing string, pri
 		delete(p.open, id)
 	}
 	p.text.WriteString(closing)
-}
-
-func needsNoEscape(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '\\' || c == '\'' {
-			return false
-		}
-	}
-	return true
 }

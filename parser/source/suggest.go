@@ -45,14 +45,19 @@ func (d *Diagnostic) WithSuggestion(name string, candidates iter.Seq[string]) *D
 }
 
 // WithLateSuggestion is [Diagnostic.WithSuggestion] for candidates that are as many as the project
-// is large, and that no longer change. Every node may fail so, and searching for each would be
-// quadratic. So [Diagnostics.Sorted] does the search, for the first [maxLateSuggestions] only.
+// is large, and that no longer change.
 func (d *Diagnostic) WithLateSuggestion(name string, candidates iter.Seq[string]) *Diagnostic {
-	d.suggest = func() string { return Suggestion(name, candidates) }
+	return d.WithLateHint(func() string { return Suggestion(name, candidates) })
+}
+
+// WithLateHint replaces the hint of d if search finds a better one, and returns d. Every node may fail, and searching
+// the project for each would be quadratic. So [Diagnostics.Sorted] calls search, for the first [maxLateHints] only.
+func (d *Diagnostic) WithLateHint(search func() string) *Diagnostic {
+	d.suggest = search
 	return d
 }
 
-const maxLateSuggestions = 100
+const maxLateHints = 100
 
 func (ds Diagnostics) settleSuggestions() {
 	searches := 0
@@ -61,7 +66,7 @@ func (ds Diagnostics) settleSuggestions() {
 			continue
 		}
 		settled := *d // others may hold it too
-		if searches++; searches <= maxLateSuggestions {
+		if searches++; searches <= maxLateHints {
 			settled.Hint = cmp.Or(d.suggest(), d.Hint)
 		}
 		settled.suggest, ds[i] = nil, &settled
