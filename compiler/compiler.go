@@ -24,6 +24,7 @@ import (
 	"drydock/compiler/catalog"
 	"drydock/compiler/dbt"
 	"drydock/compiler/graph"
+	"drydock/compiler/macros"
 	"drydock/compiler/parallel"
 	"drydock/compiler/plan"
 	"drydock/compiler/profile"
@@ -155,15 +156,12 @@ func (r *Result) parse() bool {
 	loaded, faults := project.Load(project.Options{
 		Dir: cmp.Or(o.ProjectDir, "."), Vars: o.Vars, Env: env, Cache: o.Cache,
 		Profile: profile.Options{Dir: o.ProfilesDir, Name: o.Profile, Target: o.Target, Dialect: o.Dialect, Database: o.Database, Schema: o.Schema},
-		Globals: r.run.Global,
+		Globals: r.run.Global, OnDialect: func(d *dialects.Dialect) { go r.scope.prepare(d) },
 	})
 	if r.report(faults...); loaded == nil {
 		return false
 	}
 	r.Project, r.Dialect = loaded, loaded.Target.Dialect
-	if r.scope == allCompiled {
-		go codegen.Prepare(r.Dialect) // parsing leaves a core idle now and then
-	}
 	if o.Inline != "" {
 		loaded.Resources = append(loaded.Resources, inlineResource(loaded.Root, o.Inline))
 	}
@@ -174,6 +172,14 @@ func (r *Result) parse() bool {
 	r.Graph, faults = r.engine.Parse()
 	r.report(faults...)
 	return true
+}
+
+// prepare does early what later stages would do on first use, since looking for files leaves a core idle.
+func (s scope) prepare(d *dialects.Dialect) {
+	macros.Prepare(d)
+	if s == allCompiled {
+		codegen.Prepare(d)
+	}
 }
 
 const inlineID = "sql_operation.inline_query"

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"drydock/compiler/project"
 	"drydock/compiler/template"
@@ -67,7 +68,7 @@ type Index struct {
 
 // New returns the index of p's macros over the built-in ones of dialect.
 func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
-	builtins, err := scanBuiltins(dialect)
+	builtins, err := builtinsOf(dialect)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +87,18 @@ func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
 	index.shared = maps.Clone(builtins)
 	maps.Copy(index.shared, index.packages[p.Root.Name])
 	return index, nil
+}
+
+// Prepare scans the built-in macros of dialect, which the first [New] would otherwise do.
+func Prepare(dialect *dialects.Dialect) {
+	_, _ = builtinsOf(dialect) // New reports the error
+}
+
+var scans sync.Map // of *dialects.Dialect to a function that runs once
+
+func builtinsOf(dialect *dialects.Dialect) (Set, error) {
+	scan, _ := scans.LoadOrStore(dialect, sync.OnceValues(func() (Set, error) { return scanBuiltins(dialect) }))
+	return scan.(func() (Set, error))()
 }
 
 // scanBuiltins reads the dialect's folders from base down, so that the nearest definition wins.

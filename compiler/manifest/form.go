@@ -78,9 +78,9 @@ func openRecord(fields ...field) form {
 		}
 		w.object(key, func() {
 			w.fields(n, fields...)
-			w.pairs(n, func(key string) bool {
-				return !slices.ContainsFunc(fields, func(f field) bool { return f.key == key })
-			})
+			w.pairs(slices.DeleteFunc(slices.Clone(n.Pairs), func(pair yaml.Pair) bool {
+				return slices.ContainsFunc(fields, func(f field) bool { return f.key == pair.Key.Text })
+			}))
 		})
 	}
 }

@@ -79,15 +79,9 @@ func (w writer) document(key string, n *yaml.Node) {
 	}
 }
 
-// pairs writes the wanted entries of a mapping, which may be nil.
-func (w writer) pairs(n *yaml.Node, wanted func(key string) bool) {
-	if n == nil {
-		return
-	}
-	for _, pair := range n.Pairs {
-		if wanted(pair.Key.Text) {
-			w.name(pair.Key.Text)
-			w.document("", pair.Value)
-		}
+func (w writer) pairs(pairs []yaml.Pair) {
+	for _, pair := range pairs {
+		w.name(pair.Key.Text)
+		w.document("", pair.Value)
 	}
 }

@@ -100,13 +100,7 @@ func (d *describer) column(column *project.Column) {
 	d.texts("tags", column.Tags)
 	d.optional("granularity", column.Granularity)
 	d.texts("doc_blocks", nil)
-	d.pairs(column.Entry, func(key string) bool {
-		switch key {
-		case "name", "description", "meta", "data_type", "constraints", "quote", "config", "tags", "granularity", "doc_blocks", "tests", "data_tests":
-			return false
-		}
-		return true
-	})
+	d.pairs(column.Extra)
 }
 
 func (d *describer) constraints(constraints []project.Constraint, ofModel bool) {

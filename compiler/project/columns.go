@@ -31,9 +31,19 @@ func (f *file) readColumns(entries []*yaml.Node) []*Column {
 			Meta:        dictOf(f.mergedMeta(n, settings)),
 			Granularity: f.Text(n, "granularity"),
 			Entry:       n,
+			Extra:       extraPairs(n),
 		})
 	}
 	return columns
+}
+
+func extraPairs(column *yaml.Node) (extra []yaml.Pair) {
+	for _, pair := range column.Pairs {
+		if key := pair.Key.Text; key == "docs" || key != "doc_blocks" && !slices.Contains(columnKeys, key) {
+			extra = append(extra, pair)
+		}
+	}
+	return extra
 }
 
 // mergedMeta returns the "meta" of each owner laid over the one before, or nil if none has any.

@@ -62,6 +62,9 @@ func (l *loader) loadRoot() {
 	if p.Target == nil {
 		return
 	}
+	if l.options.OnDialect != nil {
+		l.options.OnDialect(p.Target.Dialect)
+	}
 	if p.Target.Dir != "" {
 		p.Inputs = append(p.Inputs, p.Target.Dir)
 	}

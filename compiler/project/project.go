@@ -27,6 +27,9 @@ type Options struct {
 	// invocation_id, run_started_at and flags. It returns nil for any other, and may be nil.
 	Globals func(name string) value.Value
 
+	// OnDialect, if set, is told the target's dialect as soon as that is known, before any folder is searched.
+	OnDialect func(*dialects.Dialect)
+
 	// Cache, if set, spares later loads the parsing of unchanged files.
 	Cache *Cache
 }

@@ -124,7 +124,8 @@ type Column struct {
 	Tags        []string
 	Meta        *value.Dict // nil if there is none
 	Granularity string
-	Entry       *yaml.Node // the whole mapping, for keys that dbt passes through
+	Entry       *yaml.Node  // the whole mapping
+	Extra       []yaml.Pair // the part of it that dbt passes through unread
 }
 
 // IsQuoted reports whether the column says "quote: true".

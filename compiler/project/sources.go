@@ -84,21 +84,32 @@ func (f *file) declareSource(e entry, o *override) {
 	if o != nil {
 		e.Node = yaml.Overlay(e.Node, f.withoutAliases(o.Node))
 	}
-	for _, table := range tables {
-		name := f.Required(table, "name", "this table")
-		if name == "" {
-			continue
-		}
-		f.CheckKeys(table, tableKeys)
-		at := table.Get("name").Span
-		if o != nil {
-			table = yaml.Overlay(table, o.tables[name])
-		}
-		table, faults := f.pkg.renderer().Prose(table, isDescription)
-		r := f.declareTable(e, entry{Node: table, name: name, at: at, proseFaults: append(faults, e.proseFaults...)})
-		if o != nil {
-			r.PatchPath = o.file.originalPath
-		}
+	// One source often has most of a project's tables, so each is declared in a file of its own, and gathered after.
+	parts := make([]file, len(tables))
+	parallel.Runs(len(tables), func(i int) {
+		parts[i] = file{pkg: f.pkg, path: f.path, originalPath: f.originalPath}
+		parts[i].readTable(e, tables[i], o)
+	})
+	for i := range parts {
+		f.resources = append(f.resources, parts[i].resources...)
+		f.Report(parts[i].Diagnostics...)
+	}
+}
+
+func (f *file) readTable(s entry, table *yaml.Node, o *override) {
+	name := f.Required(table, "name", "this table")
+	if name == "" {
+		return
+	}
+	f.CheckKeys(table, tableKeys)
+	at := table.Get("name").Span
+	if o != nil {
+		table = yaml.Overlay(table, o.tables[name])
+	}
+	table, faults := f.pkg.renderer().Prose(table, isDescription)
+	r := f.declareTable(s, entry{Node: table, name: name, at: at, proseFaults: append(faults, s.proseFaults...)})
+	if o != nil {
+		r.PatchPath = o.file.originalPath
 	}
 }
 

@@ -254,7 +254,7 @@ func (p *parser) call(start int, callee Expr) Expr {
 const MaxArguments = 2000
 
 func (p *parser) arguments() []Arg {
-	var args []Arg
+	args := make([]Arg, 0, 4) // on the stack
 	for p.expect("("); p.more(")", len(args)); {
 		at, arg := p.tokenSpan(), p.argument()
 		switch {
@@ -268,7 +268,7 @@ func (p *parser) arguments() []Arg {
 		}
 		args = append(args, arg)
 	}
-	return args
+	return append([]Arg(nil), args...)
 }
 
 func canFollow(arg Arg, earlier []Arg) bool {

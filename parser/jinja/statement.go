@@ -21,7 +21,8 @@ func (t openTag) isEndedBy(word string) bool {
 
 // statements parses up to a divider or the end tag of open, and returns that
 // tag's name, which is the last token read.
-func (p *parser) statements(open openTag) (body []Stmt, stop string) {
+func (p *parser) statements(open openTag) (_ []Stmt, stop string) {
+	body := make([]Stmt, 0, 24) // on the stack, so the heap gets one copy, of the final size
 	for {
 		at, kind := p.tokenSpan(), p.token.kind
 		p.advance()
@@ -30,14 +31,14 @@ func (p *parser) statements(open openTag) (body []Stmt, stop string) {
 			if open.name != "" {
 				p.fail(unclosedBlock(open.at, open.name))
 			}
-			return body, ""
+			return append([]Stmt(nil), body...), ""
 		case kind == tokenText:
 			body = append(body, &Text{stmt{at}})
 		case kind == tokenOutputStart:
 			body = append(body, p.output(int(at.Start)))
 		case open.isEndedBy(word) || slices.Contains(open.dividers, word):
 			p.advance()
-			return body, word
+			return append([]Stmt(nil), body...), word
 		default:
 			body = append(body, p.tag(int(at.Start), open))
 		}
