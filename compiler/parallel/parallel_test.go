@@ -6,12 +6,14 @@ import (
 	"testing"
 )
 
-func TestEachRunsEveryJobOnce(t *testing.T) {
-	for _, n := range []int{0, 1, 1000} {
-		runs := make([]int, n)
-		Each(n, func(i int) { runs[i]++ })
-		if !slices.Equal(runs, slices.Repeat([]int{1}, n)) {
-			t.Errorf("%d jobs ran %v times", n, runs)
+func TestEveryJobRunsOnce(t *testing.T) {
+	for name, each := range map[string]func(int, func(int)){"Each": Each, "Runs": Runs} {
+		for _, n := range []int{0, 1, 1000, 100_003} {
+			runs := make([]int, n)
+			each(n, func(i int) { runs[i]++ })
+			if !slices.Equal(runs, slices.Repeat([]int{1}, n)) {
+				t.Errorf("%s ran one of %d jobs %d times, and one %d times", name, n, slices.Min(runs), slices.Max(runs))
+			}
 		}
 	}
 }
