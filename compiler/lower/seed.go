@@ -2,7 +2,6 @@ package lower
 
 import (
 	"iter"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,24 +74,19 @@ func (l *lowerer) seed() *ir.Seed {
 
 // seedRows yields the SQL for each row. Workers write it ahead, a few parts of the table at a time.
 func seedRows(table *seed.Table, writers []valueWriter) iter.Seq[[]byte] {
-	const bytesPerPart, partsPerCore = 64 << 10, 4
+	const bytesPerPart = 64 << 10
 	rowsPerPart := 1 + bytesPerPart*table.RowCount/(table.Bytes+table.RowCount*len(writers))
 	return func(yield func([]byte) bool) {
-		parts := make([]seedPart, partsPerCore*runtime.GOMAXPROCS(0))
-		for first := 0; first < table.RowCount; first += len(parts) * rowsPerPart {
-			parts = parts[:min(len(parts), (table.RowCount-first-1)/rowsPerPart+1)]
-			parallel.Each(len(parts), func(i int) {
-				start := first + i*rowsPerPart
-				parts[i] = parts[i].rewritten(table, writers, start, min(start+rowsPerPart, table.RowCount))
-			})
-			for _, part := range parts {
-				start := 0
-				for _, end := range part.ends {
-					if !yield(part.sql[start:end]) {
-						return
-					}
-					start = end
+		write := func(i int, spent seedPart) seedPart {
+			return spent.rewritten(table, writers, i*rowsPerPart, min((i+1)*rowsPerPart, table.RowCount))
+		}
+		for part := range parallel.InOrder((table.RowCount+rowsPerPart-1)/rowsPerPart, write) {
+			start := 0
+			for _, end := range part.ends {
+				if !yield(part.sql[start:end]) {
+					return
 				}
+				start = end
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package seed
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -29,7 +30,7 @@ type number struct {
 	doubt           string
 }
 
-// The marks that a number may hold. Most hold none, and one look for all costs less than a search for each.
+// The marks that a number may hold. One look for all costs less than a search for each.
 const (
 	percentMark = 1 << iota
 	exponentMark
@@ -46,9 +47,13 @@ func marksIn(text string) (found uint8) {
 	return found
 }
 
-// parseNumber reads what dbt takes for a number: currency symbols, percent
+// parse reads into the zero n what dbt takes for a number: currency symbols, percent
 // signs and thousands separators are dropped.
-func parseNumber(text string) (n number, ok bool) {
+func (n *number) parse(text string) bool {
+	if text != "" && text[0] != '0' && allDigits(text) {
+		n.whole = text // as for most
+		return true
+	}
 	holds := marksIn(text)
 	if holds&percentMark != 0 {
 		text = strings.Trim(text, "%")
@@ -57,7 +62,7 @@ func parseNumber(text string) (n number, ok bool) {
 	if text != "" && (!isDigit(text[0]) || !isDigit(text[len(text)-1])) {
 		text = strings.TrimSpace(strings.Trim(text, currencySymbols))
 		if n.nonFinite = nonFiniteName(text, n.negative); n.nonFinite != "" {
-			return n, true
+			return true
 		}
 	}
 	text, plus := strings.CutPrefix(text, "+")
@@ -68,7 +73,7 @@ func parseNumber(text string) (n number, ok bool) {
 		at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E'))
 		exponent, err := strconv.Atoi(text[at+1:])
 		if err != nil || max(exponent+at, -exponent) > maxExponent {
-			return n, false
+			return false
 		}
 		text, n.exponent = text[:at], exponent
 	}
@@ -84,7 +89,7 @@ func parseNumber(text string) (n number, ok bool) {
 	}
 	switch {
 	case len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction):
-		return n, false
+		return false
 	case n.doubt == "" && len(whole) > 1 && whole[0] == '0':
 		n.doubt = doubtZero
 	case plus && len(text) >= phoneDigits && allDigits(text):
@@ -92,7 +97,7 @@ func parseNumber(text string) (n number, ok bool) {
 	}
 	n.whole, n.fraction = strings.TrimLeft(whole, "0"), strings.TrimRight(fraction, "0")
 	n.shiftPoint()
-	return n, true
+	return true
 }
 
 func nonFiniteName(text string, negative bool) string {
@@ -130,11 +135,11 @@ func (n *number) shiftPoint() {
 	n.whole, n.fraction, n.exponent = strings.TrimLeft(digits[:point], "0"), strings.TrimRight(digits[point:], "0"), 0
 }
 
-func (n number) wholeDigits() int { return max(len(n.whole)+n.exponent, 0) }
-func (n number) scale() int       { return max(len(n.fraction)-n.exponent, 0) }
+func (n *number) wholeDigits() int { return max(len(n.whole)+n.exponent, 0) }
+func (n *number) scale() int       { return max(len(n.fraction)-n.exponent, 0) }
 
 // integerKind returns the narrowest kind that holds the whole part of n.
-func (n number) integerKind() Kind {
+func (n *number) integerKind() Kind {
 	const alwaysFits32 = 9
 	if len(n.whole) <= alwaysFits32 {
 		return Integer
@@ -150,7 +155,7 @@ func (n number) integerKind() Kind {
 }
 
 // fitsFloat reports whether every digit of n comes back from a float.
-func (n number) fitsFloat() bool {
+func (n *number) fitsFloat() bool {
 	if len(n.whole)+len(n.fraction) <= floatDigits {
 		return true
 	}
@@ -160,25 +165,33 @@ func (n number) fitsFloat() bool {
 	return strings.HasPrefix(strings.Replace(back, ".", "", 1), digits)
 }
 
-func (n number) String() string {
+func (n *number) String() string {
+	var space [32]byte
+	return string(n.appendTo(space[:0]))
+}
+
+// isSpelled reports whether text is [number.String].
+func (n *number) isSpelled(text string) bool {
+	var space [32]byte
+	return n.whole == text || string(n.appendTo(space[:0])) == text
+}
+
+func (n *number) appendTo(text []byte) []byte {
 	if n.nonFinite != "" {
-		return n.nonFinite
+		return append(text, n.nonFinite...)
 	}
 	if n.whole == "" && n.fraction == "" {
-		return "0"
-	}
-	text := n.whole
-	if text == "" {
-		text = "0"
-	}
-	if n.fraction != "" {
-		text += "." + n.fraction
-	}
-	if n.exponent != 0 {
-		text += "e" + strconv.Itoa(n.exponent)
+		return append(text, '0')
 	}
 	if n.negative {
-		return "-" + text
+		text = append(text, '-')
+	}
+	text = append(text, cmp.Or(n.whole, "0")...)
+	if n.fraction != "" {
+		text = append(append(text, '.'), n.fraction...)
+	}
+	if n.exponent != 0 {
+		text = strconv.AppendInt(append(text, 'e'), int64(n.exponent), 10)
 	}
 	return text
 }

@@ -9,6 +9,7 @@
 package seed
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -67,6 +68,9 @@ type Column struct {
 	Precision, Scale int  // of a Decimal, within what every engine holds
 
 	field int // index in the file's rows
+	// What spares most cells a second look.
+	nullsEmpty bool // every null is an empty cell
+	canonical  bool // every other value is a number, written as its [Value.Text]
 }
 
 // A Value is one cell, in the form that its column's [Kind] describes.
@@ -96,7 +100,7 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 	if err != nil {
 		return nil, source.Diagnostics{err}
 	}
-	blank, surveys := findBlankRows(cells), make([]survey, len(csv.Header))
+	surveys := make([]survey, len(csv.Header))
 	asWritten := keepsNames(csv.Header)
 	for i, name := range csv.Header {
 		if asWritten && options.ColumnTypes[name.Text] != "" {
@@ -104,6 +108,10 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 		}
 	}
 	surveyAll(cells, surveys, csv.Delimiter)
+	var blank blankRows
+	if !slices.ContainsFunc(surveys, func(s survey) bool { return s.nulls == 0 }) {
+		blank = findBlankRows(cells)
+	}
 	table := &Table{RowCount: cells.Len() - blank.leftOver(), Bytes: len(file.Text), cells: cells, verbatimText: options.VerbatimText}
 	diagnostics := blank.warning()
 	diagnostics = append(diagnostics, table.nameColumns(csv.Header, surveys)...)
@@ -142,14 +150,19 @@ func isNull(trimmed string) bool {
 
 // Value returns the cell of a row, below t.RowCount, in one of t.Columns.
 func (t *Table) Value(row, column int) Value {
-	written, kind := t.cells.Text(row, t.Columns[column].field), t.Columns[column].Kind
+	c := &t.Columns[column]
+	written := t.cells.Text(row, c.field)
+	if written == "" || c.nullsEmpty && (c.Kind == Text || c.canonical) {
+		return Value{Text: written, Null: written == ""}
+	}
 	trimmed := strings.TrimSpace(written)
-	if written == "" || isNull(trimmed) && (kind != Text || !t.verbatimText) {
+	if isNull(trimmed) && (c.Kind != Text || !t.verbatimText) {
 		return Value{Null: true}
 	}
-	switch kind {
+	switch c.Kind {
 	case Integer, BigInt, Decimal, Float:
-		n, _ := parseNumber(trimmed)
+		var n number
+		n.parse(trimmed)
 		return Value{Text: n.String()}
 	case Boolean:
 		return Value{Text: strings.ToLower(trimmed)}

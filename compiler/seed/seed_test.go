@@ -113,3 +113,36 @@ func BenchmarkReadAndStream(b *testing.B) {
 		}
 	}
 }
+
+// A large seed is surveyed in parts, so what one value shows must count wherever it stands.
+func TestOneValueDecidesWhereverItStands(t *testing.T) {
+	const rows = 2*cellsPerJob + 10
+	for _, c := range []struct{ odd, want, warning string }{
+		{"7", "integer|7", ""},
+		{" 7.0", "integer|7", ""},
+		{"NULL", "integer|", ""},
+		{"3000000000", "bigint|3000000000", ""},
+		{"0.50", "float|0.5", ""},
+		{"-inf", "float|-Infinity", ""},
+		{"12345678901234567.89", "decimal|12345678901234567.89", ""},
+		{"true", "text|true", ""},
+		{"été", "text|été", ""},
+		{"007", "text|007", "leading zero"},
+	} {
+		for _, at := range []int{0, cellsPerJob - 1, cellsPerJob, rows - 1} {
+			text := "x\n" + strings.Repeat("1\n", at) + c.odd + "\n" + strings.Repeat("1\n", rows-at-1)
+			table, diagnostics := Read(source.NewFile("s.csv", text), Options{})
+			column := table.Columns[0]
+			if got := column.Kind.String() + "|" + table.Value(at, 0).Text; got != c.want || table.RowCount != rows {
+				t.Errorf("%q in row %d: got %s of %d rows, want %s", c.odd, at, got, table.RowCount, c.want)
+			}
+			if isNull := c.odd == "NULL"; !isNull && column.MaxBytes != len(c.odd) || isNull != (column.Nulls == 1) || column.NonASCII != (c.odd == "été") {
+				t.Errorf("%q in row %d: got %+v", c.odd, at, column)
+			}
+			got := fmt.Sprint(diagnostics)
+			if c.warning == "" && diagnostics != nil || c.warning != "" && (!strings.Contains(got, c.warning) || !strings.Contains(got, fmt.Sprintf("s.csv:%d:", at+2))) {
+				t.Errorf("%q in row %d: got %s", c.odd, at, got)
+			}
+		}
+	}
+}

@@ -1,9 +1,9 @@
 package seed
 
 import (
-	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"drydock/compiler/parallel"
@@ -34,33 +34,72 @@ type survey struct {
 	form            form
 	maxBytes, nulls int
 	nonASCII        bool
+	spelledNull     bool // a null is more than an empty cell
+	respelled       bool // a value is not written as its form's [Value.Text]
 
-	wholeDigits, scale int
-	integerKind        Kind // the narrowest kind that holds every whole value
-	nonFinite          bool
-	overflowsFloat     bool
+	extent
 
 	doubtful cell // the first value that has more than one reading
 	doubt    string
 }
 
-// cellsPerJob is about a millisecond of work.
-const cellsPerJob = 1 << 15
+// An extent is what a type must hold to take some numbers.
+type extent struct {
+	wholeDigits, scale int
+	integerKind        Kind // the narrowest kind that holds every whole value
+	nonFinite          bool
+	overflowsFloat     bool
+}
 
-// surveyAll gives each job some neighboring columns, whose cells lie close together.
+func (e *extent) widen(other extent) {
+	e.wholeDigits, e.scale, e.integerKind = max(e.wholeDigits, other.wholeDigits), max(e.scale, other.scale), max(e.integerKind, other.integerKind)
+	e.nonFinite, e.overflowsFloat = e.nonFinite || other.nonFinite, e.overflowsFloat || other.overflowsFloat
+}
+
+// cellsPerJob keeps the rows of one job in the processor's cache while it goes down each column.
+const cellsPerJob = 1 << 14
+
+// surveyAll adds every cell to the survey of its column.
 func surveyAll(cells *sheet.Index, surveys []survey, delimiter rune) {
-	columns := len(surveys)
-	jobs := min(columns, 3*runtime.GOMAXPROCS(0), 1+cells.Len()*columns/cellsPerJob)
-	parallel.Each(jobs, func(job int) {
-		first := job * columns / jobs
-		own := slices.Clone(surveys[first : (job+1)*columns/jobs]) // in no cache line that another job writes
-		for row := range cells.Len() {
-			for i := range own {
-				own[i].add(cell{cells.Text(row, first+i), row}, delimiter)
+	const fewestRows = 64 // for which it pays to start a survey
+	initial, rows := slices.Clone(surveys), max(cellsPerJob/len(surveys), fewestRows)
+	isText := make([]atomic.Bool, len(surveys)) // which spares later jobs the parsing, and changes no result
+	surveyRows := func(job int, spent []survey) []survey {
+		own, end := append(spent[:0], initial...), min((job+1)*rows, cells.Len())
+		for column := range own {
+			if isText[column].Load() {
+				own[column].form = formText
+			}
+			for row := job * rows; row < end; row++ {
+				own[column].add(cell{cells.Text(row, column), row}, delimiter)
 			}
 		}
-		copy(surveys[first:], own)
-	})
+		return own
+	}
+	for part := range parallel.InOrder((cells.Len()+rows-1)/rows, surveyRows) {
+		for column := range part {
+			if surveys[column].join(&part[column]); surveys[column].form == formText {
+				isText[column].Store(true)
+			}
+		}
+	}
+}
+
+// join adds what was found in later rows.
+func (s *survey) join(later *survey) {
+	s.form = s.form.with(later.form)
+	s.maxBytes, s.nulls = max(s.maxBytes, later.maxBytes), s.nulls+later.nulls
+	s.nonASCII, s.spelledNull, s.respelled = s.nonASCII || later.nonASCII, s.spelledNull || later.spelledNull, s.respelled || later.respelled
+	s.extent.widen(later.extent)
+	s.suspect(later.doubtful, later.doubt)
+}
+
+// with returns the form of a column that has values of both forms.
+func (f form) with(other form) form {
+	if f == other || f == formNone || other == formNone {
+		return max(f, other)
+	}
+	return formText
 }
 
 type cell struct {
@@ -69,20 +108,25 @@ type cell struct {
 }
 
 func (s *survey) add(cell cell, delimiter rune) {
-	trimmed := strings.TrimSpace(cell.text)
-	if isNull(trimmed) {
+	if cell.text == "" {
 		s.nulls++
 		return
 	}
+	trimmed := strings.TrimSpace(cell.text)
+	if isNull(trimmed) {
+		s.nulls, s.spelledNull = s.nulls+1, true
+		return
+	}
 	s.maxBytes = max(s.maxBytes, len(cell.text))
-	s.nonASCII = s.nonASCII || utf8.RuneCountInString(cell.text) < len(cell.text)
+	s.nonASCII = s.nonASCII || !isASCII(cell.text)
 	if s.form == formText {
 		return
 	}
+	var n number
 	found := formText
-	if n, ok := parseNumber(trimmed); ok {
+	if n.parse(trimmed) {
 		found = formNumber
-		s.addNumber(n, cell, delimiter)
+		s.addNumber(&n, cell, delimiter)
 	} else if strings.EqualFold(trimmed, "true") || strings.EqualFold(trimmed, "false") {
 		found = formBoolean
 	} else if _, timeForm, ok := parseTime(trimmed); ok {
@@ -91,10 +135,15 @@ func (s *survey) add(cell cell, delimiter rune) {
 		found = formLocalDate
 		s.suspect(cell, doubtDate)
 	}
-	if s.form != formNone && s.form != found {
-		found = formText
+	s.form, s.respelled = s.form.with(found), s.respelled || found != formNumber
+}
+
+func isASCII(text string) bool {
+	var all byte
+	for i := range len(text) {
+		all |= text[i]
 	}
-	s.form = found
+	return all < utf8.RuneSelf
 }
 
 func (s *survey) suspect(cell cell, doubt string) {
@@ -103,21 +152,19 @@ func (s *survey) suspect(cell cell, doubt string) {
 	}
 }
 
-func (s *survey) addNumber(n number, cell cell, delimiter rune) {
+func (s *survey) addNumber(n *number, cell cell, delimiter rune) {
 	if n.doubt == "" && n.grouped && delimiter == ';' && !strings.Contains(cell.text, ".") {
 		n.doubt = doubtComma // spreadsheets use semicolons where the comma is the decimal mark
 	}
 	s.suspect(cell, n.doubt)
-	s.nonFinite = s.nonFinite || n.nonFinite != ""
-	s.wholeDigits = max(s.wholeDigits, n.wholeDigits())
-	s.scale = max(s.scale, n.scale())
-	s.integerKind = max(s.integerKind, n.integerKind())
-	s.overflowsFloat = s.overflowsFloat || !n.fitsFloat()
+	s.widen(extent{n.wholeDigits(), n.scale(), n.integerKind(), n.nonFinite != "", !n.fitsFloat()})
+	s.respelled = s.respelled || !n.isSpelled(cell.text)
 }
 
 // conclude sets the kind of column, with a warning if its values have another reading.
 func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic {
 	column.MaxBytes, column.Nulls, column.NonASCII = s.maxBytes, s.nulls, s.nonASCII
+	column.nullsEmpty, column.canonical = !s.spelledNull, !s.respelled
 	if column.DeclaredType != "" {
 		return nil
 	}
@@ -142,14 +189,14 @@ func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic
 	return nil
 }
 
-func (s *survey) numberKind() Kind {
-	exact := !s.nonFinite && s.wholeDigits+s.scale <= maxPrecision
+func (e *extent) numberKind() Kind {
+	exact := !e.nonFinite && e.wholeDigits+e.scale <= maxPrecision
 	switch {
-	case exact && s.scale == 0:
-		return s.integerKind
-	case exact && s.overflowsFloat:
+	case exact && e.scale == 0:
+		return e.integerKind
+	case exact && e.overflowsFloat:
 		return Decimal
-	case s.overflowsFloat && s.scale == 0:
+	case e.overflowsFloat && e.scale == 0:
 		return Text // identifiers too long for any number
 	default:
 		return Float

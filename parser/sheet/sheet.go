@@ -6,11 +6,7 @@
 package sheet
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
 	"iter"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -55,19 +51,18 @@ func Open(file *source.File, delimiter rune) (*Sheet, *source.Diagnostic) {
 	if declared, end, ok := declaredDelimiter(file.Text); ok {
 		s.Delimiter, s.body = declared, end
 	}
-	for row, err := range s.records() {
-		if err != nil {
-			return nil, err
+	rows := s.scanner()
+	for rows.next() {
+		if header := rows.appendCells(nil, 0); !IsBlank(header) {
+			for i := range header {
+				header[i].Text = strings.TrimSpace(header[i].Text)
+			}
+			s.Header, s.body = header, int(header[len(header)-1].Span.End)
+			return s, nil
 		}
-		if IsBlank(row) {
-			continue
-		}
-		for _, cell := range row {
-			cell.Text = strings.TrimSpace(cell.Text)
-			s.Header = append(s.Header, cell)
-		}
-		s.body = int(row[len(row)-1].Span.End)
-		return s, nil
+	}
+	if rows.fault != nil {
+		return nil, rows.fault
 	}
 	return nil, source.Errorf(file.Span(0, 0), CodeMalformed, "this file is empty").
 		WithHint("its first line must name the columns")
@@ -110,77 +105,15 @@ func declaredDelimiter(text string) (delimiter rune, end int, ok bool) {
 // an error. Empty lines are skipped. The slice is reused between rows.
 func (s *Sheet) Rows() iter.Seq2[[]Cell, *source.Diagnostic] {
 	return func(yield func([]Cell, *source.Diagnostic) bool) {
-		width := len(s.Header)
-		for row, err := range s.records() {
-			if err == nil && len(row) > width && !IsBlank(row[width:]) {
-				err = source.Errorf(row[width].Span, CodeMalformed, "this row has %d values, but the header names %d", len(row), width).
-					WithHint("put double quotes around a value that contains %q, and remove any title above the header", s.Delimiter)
-			}
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for len(row) < width {
-				end := int(row[len(row)-1].Span.End)
-				row = append(row, Cell{Span: s.file.Span(end, end)})
-			}
-			if !yield(row[:width], nil) {
+		var row []Cell
+		rows := s.scanner()
+		for rows.next() {
+			if row = rows.appendCells(row[:0], 0); !yield(row, nil) {
 				return
 			}
 		}
-	}
-}
-
-func (s *Sheet) records() iter.Seq2[[]Cell, *source.Diagnostic] {
-	return func(yield func([]Cell, *source.Diagnostic) bool) {
-		base := s.body
-		reader := csv.NewReader(strings.NewReader(s.file.Text[base:]))
-		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = s.Delimiter, -1, true
-		reader.LazyQuotes = true // 5" is a fine value; locate refuses the harmful cases
-		row := make([]Cell, 0, len(s.Header))
-		for {
-			start := base + int(reader.InputOffset())
-			fields, err := reader.Read()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err != nil {
-				yield(nil, source.Errorf(s.file.Span(start, start), CodeMalformed, "%v", err).
-					WithHint("the delimiter must be one character, and not a quote or a line break"))
-				return
-			}
-			var fault *source.Diagnostic
-			row, fault = s.locate(row[:0], fields, start)
-			if !yield(row, fault) || fault != nil {
-				return
-			}
+		if rows.fault != nil {
+			yield(nil, rows.fault)
 		}
 	}
-}
-
-// locate fills the empty row with the fields of the record at offset. A quoted field that
-// is not written as CSV would write it has swallowed its neighbors.
-func (s *Sheet) locate(row []Cell, fields []string, offset int) ([]Cell, *source.Diagnostic) {
-	text := s.file.Text
-	for text[offset] == '\n' {
-		offset++
-	}
-	row = slices.Grow(row, len(fields))[:len(fields)]
-	gap := utf8.RuneLen(s.Delimiter)
-	for i, field := range fields {
-		end := offset + len(field)
-		quoted := offset < len(text) && text[offset] == '"'
-		if quoted {
-			quotes := strings.Count(field, `"`)
-			end += quotes + 2
-			if end > len(text) || text[end-1] != '"' || quotes > 0 && strings.Count(text[offset+1:end-1], `""`) != quotes {
-				return nil, source.Errorf(s.file.Span(offset, offset+1), CodeMalformed, "this quoted value is not closed where it ends").
-					WithHint(`end it with " just before the next %q, and write a quote inside it as ""`, s.Delimiter)
-			}
-		}
-		cell := &row[i]
-		cell.Text, cell.Quoted, cell.Span = field, quoted, s.file.Span(offset, end)
-		offset = end + gap
-	}
-	return row, nil
 }
