@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"drydock/compiler/project"
 	"drydock/compiler/value"
@@ -40,14 +41,28 @@ func (index *macroIndex) calledBy(caller *project.Macro) []string {
 			slices.Sort(ids)
 			return slices.Compact(ids)
 		}
-		// "}}" also closes nested dicts, but then more of the expression follows.
-		opened := max(strings.LastIndex(before, "{{"), strings.LastIndex(before, "{%"))
-		closed := max(strings.LastIndex(before, "}}\n"), strings.LastIndex(before, "%}"))
-		if inTag = opened > closed || inTag && closed < 0; inTag {
+		if inTag = endsInTag(before, inTag); inTag {
 			ids = append(ids, index.callees(caller, before, after)...)
 		}
 		rest = after
 	}
+}
+
+// endsInTag reports whether the end of text is inside a Jinja tag, given whether its start is.
+func endsInTag(text string, startsInTag bool) bool {
+	for i := len(text) - 2; i >= 0; i-- {
+		switch text[i : i+2] {
+		case "{{", "{%":
+			return true
+		case "%}":
+			return false
+		case "}}": // it also closes nested dicts, but then more of the expression follows
+			if strings.HasPrefix(text[i+2:], "\n") {
+				return false
+			}
+		}
+	}
+	return startsInTag
 }
 
 // callees returns the IDs that a call may mean, given the text on both sides of its bracket.
@@ -96,6 +111,10 @@ func firstString(text string) string {
 	return text[:max(strings.IndexAny(text, `'"`), 0)]
 }
 
+var macroArgumentsForm = sync.OnceValue(func() form {
+	return listOf(record(append(plain("name", "type"), field{"description", or(value.Str(""))})...))
+})
+
 func (d *describer) macro(macro *project.Macro, index *macroIndex) {
 	d.name(macro.ID())
 	d.object("", func() {
@@ -108,7 +127,7 @@ func (d *describer) macro(macro *project.Macro, index *macroIndex) {
 			d.fields(macro.Entry.Get("docs"), field{"show", or(value.True)}, field{"node_color", asText})
 		})
 		d.optional("patch_path", macro.PatchPath)
-		d.fields(macro.Entry, field{"arguments", listOf(record(append(plain("name", "type"), field{"description", or(value.Str(""))})...))})
+		d.fields(macro.Entry, field{"arguments", macroArgumentsForm()})
 		d.value("created_at", d.createdAt)
 		d.null("supported_languages")
 	})
