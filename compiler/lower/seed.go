@@ -74,7 +74,7 @@ func (l *lowerer) seed() *ir.Seed {
 
 // seedRows yields the SQL for each row. Workers write it ahead, a few parts of the table at a time.
 func seedRows(table *seed.Table, writers []valueWriter) iter.Seq[[]byte] {
-	const bytesPerPart = 64 << 10
+	const bytesPerPart = 16 << 10
 	rowsPerPart := 1 + bytesPerPart*table.RowCount/(table.Bytes+table.RowCount*len(writers))
 	return func(yield func([]byte) bool) {
 		write := func(i int, spent seedPart) seedPart {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"slices"
 	"strconv"
 
 	"drydock/compiler/pylib"
@@ -21,7 +22,13 @@ func (s *jsonSink) keyed(key string) []byte {
 	return append(append(append(s.buffer, '"'), key...), '"', ':')
 }
 
-func (s *jsonSink) name(key string) { s.buffer = append(pyjson.AppendString(s.buffer, key), ':') }
+func (s *jsonSink) name(key string) {
+	// Each entry starts with a name. Doubling here leaves much less garbage than the small steps of append.
+	if room := len(s.buffer) / 4; cap(s.buffer)-len(s.buffer) < room {
+		s.buffer = slices.Grow(s.buffer, cap(s.buffer))
+	}
+	s.buffer = append(pyjson.AppendString(s.buffer, key), ':')
+}
 
 func (s *jsonSink) text(key, text string) {
 	s.buffer = append(pyjson.AppendString(s.keyed(key), text), ',')
