@@ -124,11 +124,11 @@ func listRelations(t value.Thread, _ value.Value, args value.Args) (value.Value,
 }
 
 func (c *context) columnsOf(name dialects.Relation) ([]columns.Column, error) {
-	key := c.native.dialect.RelationKey
-	if made, ok := c.session.made[key(name)]; ok && made.query != "" {
+	key := c.native.dialect.RelationKey(name)
+	if made, ok := c.session.made[key]; ok && made.query != "" {
 		return c.Warehouse.QueryColumns(made.query)
 	}
-	c.outcome.AskedForm = c.outcome.AskedForm || key(name) == key(c.node.Relation)
+	c.outcome.AskedForm = c.outcome.AskedForm || key == c.native.dialect.RelationKey(c.node.Relation)
 	return c.Warehouse.Columns(name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"drydock/compiler/graph"
+	"drydock/compiler/parallel"
 	"drydock/compiler/project"
 )
 
@@ -29,15 +30,13 @@ func Arrange(g *graph.Graph, setup Step, steps []*Step) []Step {
 		a.addHook(n, a.base)
 		a.base = []string{setup.ID, n.ID}
 	}
-	for _, n := range standalone {
-		a.add(n)
-	}
+	sequence := slices.Grow(standalone, a.count)
 	for _, n := range builds {
-		a.add(n)
-		for _, test := range a.tests[n.Index] {
-			a.add(test)
-		}
+		sequence = append(append(sequence, n), a.tests[n.Index]...)
 	}
+	first := len(a.order)
+	a.order = a.order[:first+len(sequence)]
+	parallel.Runs(len(sequence), func(i int) { a.order[first+i] = a.linked(sequence[i]) })
 	for i, n := range atEnd {
 		if i == 0 {
 			a.addHook(n, a.lastSteps())
@@ -123,7 +122,8 @@ func (a *arranger) addHook(n *graph.Node, after []string) {
 	a.order = append(a.order, step)
 }
 
-func (a *arranger) add(n *graph.Node) {
+// linked returns the step of n with what it waits for.
+func (a *arranger) linked(n *graph.Node) Step {
 	step, inputs := *a.steps[n.Index], a.inputs[n.Index]
 	step.DependsOn = append(make([]string, 0, len(a.base)+len(inputs)), a.base...)
 	for _, input := range inputs {
@@ -136,7 +136,7 @@ func (a *arranger) add(n *graph.Node) {
 			}
 		}
 	}
-	a.order = append(a.order, step)
+	return step
 }
 
 // lastSteps returns the steps so far that no other depends on.

@@ -43,9 +43,10 @@ func toJSON(_ value.Thread, args value.Args) (value.Value, error) {
 		return nil, err
 	}
 	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
 	text, err := encoder.Append((*buffer)[:0], v)
-	*buffer = text
+	if *buffer = text; cap(text) <= value.MaxPooledBytes {
+		defer buffers.Put(buffer)
+	}
 	if errors.Is(err, pyjson.ErrCircular) {
 		return fallback, nil
 	}

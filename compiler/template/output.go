@@ -26,9 +26,6 @@ type buffer struct {
 	captures int // how many are under way
 }
 
-// maxPooledBytes keeps a runaway's buffer from outliving it.
-const maxPooledBytes = 4 << 20
-
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
 // A sink describes the innermost capture.
@@ -59,7 +56,7 @@ func (o *output) endCapture(outer sink, err error) (captured source.Text) {
 	}
 	o.text, o.segments, o.sink = o.text[:o.textStart], o.segments[:o.segmentStart], outer
 	if o.captures--; o.captures == 0 {
-		if cap(o.text) <= maxPooledBytes {
+		if cap(o.text) <= value.MaxPooledBytes {
 			buffers.Put(o.buffer)
 		}
 		o.buffer = nil
