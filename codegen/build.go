@@ -223,8 +223,7 @@ func (b *builder) insertSeed(into *name) {
 	opening := b.fragment("insert_values", variables{"into": into})
 	rules := b.dialect.Statements.Seeds
 	const spare = 16 // for the openings, and for escapes
-	// Unlike slices.Grow, make does not clear memory that is new from the system.
-	b.text = append(make([]byte, 0, len(b.text)+b.Seed.Size+b.Seed.Size/spare), b.text...)
+	b.text = slices.Grow(b.text, b.Seed.Size+b.Seed.Size/spare)
 	start, rows := 0, 0
 	for row := range b.Seed.Rows {
 		if rows == 0 {

@@ -27,11 +27,9 @@ func tuneMemory() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	go func() { // the start of a command leaves a core idle
-		useHugePages()
-		debug.SetGCPercent(max(100, 100*startingHeap/max(liveHeap(), runtimeMinimum)))
-		pace()
-	}()
+	useHugePages()
+	debug.SetGCPercent(100 * startingHeap / runtimeMinimum)
+	pace()
 }
 
 // pace sets, after each collection, how far the heap may grow until the next. A small heap doubles, as usual.
@@ -39,17 +37,12 @@ func tuneMemory() {
 func pace() {
 	const small, times, most = 56 << 20, 6, 320 << 20
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		live := max(liveHeap(), 1)
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		live := max(int(sample[0].Value.Uint64()), 1)
 		debug.SetGCPercent(max(100, 100*min(times*(live-small), most)/live))
 		pace()
 	}, struct{}{})
-}
-
-// liveHeap returns how many bytes the last collection found in use.
-func liveHeap() int {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
 }
 
 // fitInto keeps the process within a limit on its address space, such as `ulimit -v`. The runtime and

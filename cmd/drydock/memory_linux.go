@@ -1,7 +1,7 @@
 package main
 
 import (
-	"runtime/debug"
+	"runtime"
 	"syscall"
 )
 
@@ -18,5 +18,5 @@ func useHugePages() {
 		size = startingHeap
 	}
 	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // it is only advice
-	debug.FreeOSMemory() // unlike a plain collection, it lets the runtime know that the pages are still zero
+	runtime.GC()
 }
