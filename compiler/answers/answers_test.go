@@ -40,6 +40,7 @@ func TestWaysToAnswer(t *testing.T) {
 	for _, entry := range []string{
 		"  columns: [code, n, ok, day]\n  rows: [[NO, 1.50, true, 2024-01-31], [010, null, false, ~]]",
 		"  csv: |\n    " + strings.ReplaceAll(csv, "\n", "\n    "),
+		fmt.Sprintf("  csv: %q", strings.ReplaceAll(csv, "\n", "\r\n")),
 		"  csv_file: r.csv",
 	} {
 		book, diagnostics := load(t, opening+entry, folder)
@@ -94,6 +95,7 @@ func TestMalformed(t *testing.T) {
 		opening + "  rows: [[1]]":                    "with a list of columns",
 		opening + "  columns: [a]\n  rows: [[1, 2]]": "a.yml:5:10: this row must be a list of 1",
 		opening + "  csv: a\n  csv_file: b":          "both csv and csv_file",
+		opening + `  csv: "a\0"`:                     "a.yml:4:8: this CSV holds a zero byte",
 		opening + "  csv_file: gone.csv":             "a.yml:4:13: open ",
 		opening + "  csv: \"a\\nx\\n\\ny\"":          "line 3 of this CSV: in a result of one column",
 		opening + "  csv: a\n- {query: select * from t where a = - 1, csv: b}": "answered twice",

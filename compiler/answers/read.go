@@ -104,7 +104,11 @@ func (b *Book) readAnswer(item *yaml.Node, folder string) (*Answer, *source.Diag
 
 func (b *Book) csvOf(key string, node *yaml.Node, folder string) (*source.File, error) {
 	if key == "csv" {
-		return source.NewFile(node.Span.Path(), node.Text), nil
+		file, err := source.Decode(node.Span.Path(), []byte(node.Text)) // an escape can make any line ending
+		if err != nil {
+			return nil, malformed(node.Span, "this CSV holds a zero byte").WithHint(`remove the "\0"`)
+		}
+		return file, nil
 	}
 	path := ospath.From(folder, node.Text)
 	b.Files = append(b.Files, path)

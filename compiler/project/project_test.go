@@ -182,6 +182,22 @@ models:
 	expect(t, test.Name, "accepted_values_parcels_state__new__sorted__out_for_delivery__delivered__returned_to_sender__lost")
 }
 
+func TestInlineCSVMayEndItsLinesAnyWay(t *testing.T) {
+	for _, ending := range []string{`\n`, `\r\n`, `\r`} {
+		rows := strings.ReplaceAll(`"k,v|1,\"a,b\"||22,\"c|d\"|"`, "|", ending)
+		test := find(t, load(t, write(t, `
+-- models/a.sql --
+-- models/s.yml --
+unit_tests: [{name: u, model: a, given: [], expect: {format: csv, rows: `+rows+`}}]
+`)), "unit_test.shop.a.u").UnitTest
+		var got []string
+		for _, row := range test.Expect.Rows {
+			got = append(got, value.Repr(row))
+		}
+		expect(t, got, []string{`{'k': '1', 'v': 'a,b'}`, `{'k': '22', 'v': 'c\nd'}`})
+	}
+}
+
 func TestUnitTestFixtures(t *testing.T) {
 	test := find(t, load(t, write(t, `
 -- models/a.sql --

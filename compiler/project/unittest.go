@@ -189,7 +189,12 @@ func (u unitTestReader) csvRows(text string, at source.Span, delimiter rune, emp
 		d.Span = written.File.Span(int(written.Start+d.Span.Start), int(written.Start+d.Span.End))
 		u.Report(d)
 	}
-	table, fault := sheet.Open(source.NewFile(at.Path(), text), delimiter)
+	file, err := source.Decode(at.Path(), []byte(text)) // an escape in YAML can make any line ending
+	if err != nil {
+		report(source.AsDiagnostic(err, at, sheet.CodeMalformed))
+		return nil
+	}
+	table, fault := sheet.Open(file, delimiter)
 	if fault != nil {
 		report(fault)
 		return nil

@@ -26,9 +26,6 @@ const (
 	formText
 )
 
-// maxPrecision is the most digits that an exact number holds on every engine.
-const maxPrecision = 38
-
 // A survey gathers what one column's values have in common.
 type survey struct {
 	form            form
@@ -41,19 +38,6 @@ type survey struct {
 
 	doubtful cell // the first value that has more than one reading
 	doubt    string
-}
-
-// An extent is what a type must hold to take some numbers.
-type extent struct {
-	wholeDigits, scale int
-	integerKind        Kind // the narrowest kind that holds every whole value
-	nonFinite          bool
-	overflowsFloat     bool
-}
-
-func (e *extent) widen(other extent) {
-	e.wholeDigits, e.scale, e.integerKind = max(e.wholeDigits, other.wholeDigits), max(e.scale, other.scale), max(e.integerKind, other.integerKind)
-	e.nonFinite, e.overflowsFloat = e.nonFinite || other.nonFinite, e.overflowsFloat || other.overflowsFloat
 }
 
 // cellsPerJob keeps the rows of one job in the processor's cache while it goes down each column.
@@ -90,7 +74,7 @@ func (s *survey) join(later *survey) {
 	s.form = s.form.with(later.form)
 	s.maxBytes, s.nulls = max(s.maxBytes, later.maxBytes), s.nulls+later.nulls
 	s.nonASCII, s.spelledNull, s.respelled = s.nonASCII || later.nonASCII, s.spelledNull || later.spelledNull, s.respelled || later.respelled
-	s.extent.widen(later.extent)
+	s.widen(later.extent)
 	s.suspect(later.doubtful, later.doubt)
 }
 
@@ -187,18 +171,4 @@ func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic
 		}
 	}
 	return nil
-}
-
-func (e *extent) numberKind() Kind {
-	exact := !e.nonFinite && e.wholeDigits+e.scale <= maxPrecision
-	switch {
-	case exact && e.scale == 0:
-		return e.integerKind
-	case exact && e.overflowsFloat:
-		return Decimal
-	case e.overflowsFloat && e.scale == 0:
-		return Text // identifiers too long for any number
-	default:
-		return Float
-	}
 }

@@ -45,7 +45,8 @@ func IsBlank(row []Cell) bool {
 	return true
 }
 
-// Open reads the header of file. Excel's opening "sep=;" line overrides the delimiter.
+// Open reads the header of file, whose lines end as [source.Decode] leaves them.
+// Excel's opening "sep=;" line overrides the delimiter.
 func Open(file *source.File, delimiter rune) (*Sheet, *source.Diagnostic) {
 	s := &Sheet{file: file, Delimiter: delimiter}
 	if declared, end, ok := declaredDelimiter(file.Text); ok {
