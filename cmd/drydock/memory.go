@@ -36,13 +36,16 @@ func tuneMemory() {
 // One that has outgrown the processor's caches is slow to mark, so it gets several times that room, up to a limit.
 func pace() {
 	const small, times, most = 56 << 20, 6, 320 << 20
-	runtime.AddCleanup(new([32]byte), func(struct{}) {
+	// A cleanup waits until the whole heap is swept, which may then be far past its next goal.
+	// A finalizer waits only for its own object, and large objects are swept first.
+	type large [64 << 10]byte
+	runtime.SetFinalizer(new(large), func(*large) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		live := max(int(sample[0].Value.Uint64()), 1)
 		debug.SetGCPercent(max(100, 100*min(times*(live-small), most)/live))
 		pace()
-	}, struct{}{})
+	})
 }
 
 // fitInto keeps the process within a limit on its address space, such as `ulimit -v`. The runtime and
