@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -13,6 +14,17 @@ func BenchmarkParse(b *testing.B) {
 	for b.Loop() {
 		if err := compiler.Parse(options).Err(); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkSelect writes too, which for one model is nearly all the manifest.
+func BenchmarkSelect(b *testing.B) {
+	options := compiler.Options{ProjectDir: files(synthetic.Typical(2000)).write(b), Select: []string{"history_1999"}}
+	for b.Loop() {
+		result := compiler.Compile(options)
+		if err := errors.Join(result.Write(), result.Err()); err != nil || len(result.Nodes) == 0 {
+			b.Fatalf("%d nodes: %v", len(result.Nodes), err)
 		}
 	}
 }
