@@ -12,7 +12,10 @@ const (
 )
 
 // Enabled reports whether the resource takes part in the project.
-func (c Config) Enabled() bool { return c.Get("enabled") != value.Value(value.False) }
+func (c Config) Enabled() bool {
+	i := c.index("enabled")
+	return i < 0 || c.entries[i].Value != value.Value(value.False)
+}
 
 // Materialized returns the name of the materialization.
 func (c Config) Materialized() string { return c.Text("materialized") }

@@ -111,12 +111,14 @@ func (c Config) index(key string) int {
 // Get returns the value of key, or else its default, which may be
 // [value.None]. It is nil for a key that is not set and that dbt does not define.
 func (c Config) Get(key string) value.Value {
-	key = CanonicalKey(key)
 	if i := c.index(key); i >= 0 {
 		return c.entries[i].Value
 	}
 	if f := c.kind.field(key); f != nil {
 		return f.fallback
+	}
+	if canonical := CanonicalKey(key); canonical != key {
+		return c.Get(canonical)
 	}
 	return nil
 }

@@ -38,21 +38,11 @@ func primaryKey(n *graph.Node) []string {
 			return []string{column.Name}
 		}
 	}
-	var unique, notNull []string
-	for _, child := range n.Children {
-		if child.Test == nil || child.Attached != n {
-			continue
-		}
-		switch child.Test.Name {
-		case "unique", "unique_combination_of_columns":
-			unique = append(unique, testedColumns(child.Test)...)
-		case "not_null":
-			notNull = append(notNull, testedColumns(child.Test)...)
-		}
+	unique := columnsTested(n, "unique", "unique_combination_of_columns")
+	if len(unique) < 2 {
+		return unique
 	}
-	slices.Sort(unique)
-	slices.Sort(notNull)
-	unique = slices.Compact(unique)
+	notNull := columnsTested(n, "not_null")
 	both := slices.DeleteFunc(slices.Clone(unique), func(column string) bool {
 		_, found := slices.BinarySearch(notNull, column)
 		return !found
@@ -63,10 +53,22 @@ func primaryKey(n *graph.Node) []string {
 	return unique
 }
 
-func testedColumns(test *project.GenericTest) (columns []string) {
+// columnsTested returns the columns of n that a test of one of the given names is for, sorted and each once.
+func columnsTested(n *graph.Node, names ...string) (columns []string) {
+	for _, child := range n.Children {
+		if child.Attached == n && child.Test != nil && slices.Contains(names, child.Test.Name) {
+			columns = appendTested(columns, child.Test)
+		}
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+func appendTested(columns []string, test *project.GenericTest) []string {
+	others := len(columns)
 	for _, argument := range test.Arguments {
 		if name, ok := value.AsString(argument.Value); ok && argument.Name == "column_name" {
-			return []string{name}
+			return append(columns[:others], name)
 		}
 		if list, ok := argument.Value.(*value.List); ok && argument.Name == "combination_of_columns" {
 			for _, item := range list.Items() {
