@@ -13,7 +13,7 @@ const (
 
 // Enabled reports whether the resource takes part in the project.
 func (c Config) Enabled() bool {
-	i := c.index("enabled")
+	i := c.index("enabled") // asked too often to look up the default, which is true for every kind
 	return i < 0 || c.entries[i].Value != value.Value(value.False)
 }
 

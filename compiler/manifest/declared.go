@@ -1,11 +1,10 @@
 package manifest
 
 import (
-	"sync"
-
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/project"

@@ -220,8 +220,11 @@ func (d *describer) groupMap(g *graph.Graph) {
 	for _, group := range g.Groups {
 		members[group.Name] = []string{}
 	}
-	for i := 0; i < len(g.Nodes) && len(members) > 0; i++ {
-		if n, group := g.Nodes[i], g.Nodes[i].Group(); members[group] != nil && n.Kind != project.UnitTest {
+	for _, n := range g.Nodes {
+		if len(members) == 0 {
+			break // as in most projects, which spares a look at every node
+		}
+		if group := n.Group(); members[group] != nil && n.Kind != project.UnitTest {
 			members[group] = append(members[group], n.ID)
 		}
 	}

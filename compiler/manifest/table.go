@@ -64,6 +64,7 @@ func columnsTested(n *graph.Node, names ...string) (columns []string) {
 	return slices.Compact(columns)
 }
 
+// appendTested adds the columns of one test. Its column_name wins over a combination.
 func appendTested(columns []string, test *project.GenericTest) []string {
 	others := len(columns)
 	for _, argument := range test.Arguments {

@@ -299,7 +299,7 @@ func (r *Resource) CompiledPath() string {
 	if strings.Contains(inside, "..") {
 		inside = strings.ReplaceAll(inside, "../", "__/")
 	}
-	return path.Clean(r.Package.Name + "/" + inside)
+	return path.Clean(r.Package.Name + "/" + inside) // one allocation fewer than path.Join, for every node
 }
 
 // Checksum returns dbt's checksum of the text that defines r. For a snapshot block, that is its whole file.

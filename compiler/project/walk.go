@@ -238,7 +238,7 @@ func (w *walker) add(root, relative, name string) {
 	if r == noRole || isEditorFile(name) {
 		return
 	}
-	key := cacheKey{path.Clean(root + "/" + relative), r}
+	key := cacheKey{path.Clean(root + "/" + relative), r} // one allocation fewer than path.Join, for every file
 	if w.found[key] || w.generated[key.path] || w.ignored.match(key.path) {
 		return
 	}

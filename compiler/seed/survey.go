@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"drydock/compiler/parallel"
+	"drydock/compiler/value/pystr"
 	"drydock/parser/sheet"
 	"drydock/parser/source"
 )
@@ -102,7 +102,7 @@ func (s *survey) add(cell cell, delimiter rune) {
 		return
 	}
 	s.maxBytes = max(s.maxBytes, len(cell.text))
-	s.nonASCII = s.nonASCII || !isASCII(cell.text)
+	s.nonASCII = s.nonASCII || !pystr.IsASCII(cell.text)
 	if s.form == formText {
 		return
 	}
@@ -120,14 +120,6 @@ func (s *survey) add(cell cell, delimiter rune) {
 		s.suspect(cell, doubtDate)
 	}
 	s.form, s.respelled = s.form.with(found), s.respelled || found != formNumber
-}
-
-func isASCII(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
-	}
-	return all < utf8.RuneSelf
 }
 
 func (s *survey) suspect(cell cell, doubt string) {
