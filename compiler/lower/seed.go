@@ -69,18 +69,16 @@ func (l *lowerer) seed() *ir.Seed {
 		writers[i] = writerOf(l.Dialect, column, built[i].Type)
 		size += (table.RowCount-column.Nulls)*len(writers[i](nil, "0")) + column.Nulls*len(" null")
 	}
-	return &ir.Seed{Columns: built, Rows: seedRows(table, writers), Size: size}
+	return &ir.Seed{Columns: built, Rows: seedRows(table, writers, size), Size: size}
 }
 
-// seedRows yields the SQL for each row. Workers write it ahead, a few parts of the table at a time.
-func seedRows(table *seed.Table, writers []valueWriter) iter.Seq[[]byte] {
-	const bytesPerPart = 16 << 10
-	rowsPerPart := 1 + bytesPerPart*table.RowCount/(table.Bytes+table.RowCount*len(writers))
+// seedRows yields the SQL for each row, about size bytes in all. Workers write it ahead, a few parts of the table at a time.
+func seedRows(table *seed.Table, writers []valueWriter, size int) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		write := func(i int, spent seedPart) seedPart {
-			return spent.rewritten(table, writers, i*rowsPerPart, min((i+1)*rowsPerPart, table.RowCount))
+			return spent.rewritten(&table.Parts[i], writers, size/len(table.Parts))
 		}
-		for part := range parallel.InOrder((table.RowCount+rowsPerPart-1)/rowsPerPart, write) {
+		for part := range parallel.InOrder(len(table.Parts), write) {
 			start := 0
 			for _, end := range part.ends {
 				if !yield(part.sql[start:end]) {
@@ -98,15 +96,15 @@ type seedPart struct {
 	ends []int
 }
 
-// rewritten returns the part for the rows [start, end), in the space of p.
-func (p seedPart) rewritten(table *seed.Table, writers []valueWriter, start, end int) seedPart {
-	sql, ends := slices.Grow(p.sql[:0], 2*table.Bytes*(end-start)/table.RowCount), slices.Grow(p.ends[:0], end-start)
-	for row := start; row < end; row++ {
+// rewritten returns the SQL of rows, which takes about size bytes, in the space of p.
+func (p seedPart) rewritten(rows *seed.Part, writers []valueWriter, size int) seedPart {
+	sql, ends := slices.Grow(p.sql[:0], size), slices.Grow(p.ends[:0], rows.RowCount)
+	for row := range rows.RowCount {
 		for column, write := range writers {
 			if column > 0 {
 				sql = append(sql, ", "...)
 			}
-			if cell := table.Value(row, column); cell.Null {
+			if cell := rows.Value(row, column); cell.Null {
 				sql = append(sql, "null"...)
 			} else {
 				sql = write(sql, cell.Text)

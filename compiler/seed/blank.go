@@ -12,7 +12,7 @@ type blankRows struct {
 	total, trailing int
 }
 
-func findBlankRows(cells *sheet.Index) (b blankRows) {
+func (b *blankRows) add(cells *sheet.Index) {
 	for row := range cells.Len() {
 		if !cells.IsBlank(row) {
 			b.trailing = 0
@@ -22,7 +22,6 @@ func findBlankRows(cells *sheet.Index) (b blankRows) {
 		b.total++
 		b.trailing++
 	}
-	return b
 }
 
 // leftOver returns how many rows at the end are not data.

@@ -69,6 +69,9 @@ func (n *number) parse(text string) bool {
 	if !n.negative && !plus {
 		text, n.negative = strings.CutPrefix(text, "-") // $-5
 	}
+	if text == "" || !isDigit(text[0]) && marks[text[0]]&(pointMark|commaMark) == 0 {
+		return false
+	}
 	if holds&exponentMark != 0 {
 		at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E'))
 		exponent, err := strconv.Atoi(text[at+1:])

@@ -1,6 +1,6 @@
 // Package seed turns a seed's CSV file into typed columns and rows.
 //
-// Start with [Read], which finds each column's kind. [Table.Value] converts
+// Start with [Read], which finds each column's kind. [Part.Value] converts
 // a cell when it is asked for, so memory holds only the file's text and where its cells lie.
 //
 // Kinds and values are those that dbt gives, except where dbt's would be wrong: "007"
@@ -82,21 +82,25 @@ type Value struct {
 // A Table is a seed whose columns are known. It never changes.
 type Table struct {
 	Columns  []Column
-	RowCount int
+	Parts    []Part
+	RowCount int // of all the parts
 	Bytes    int // of the file
 
-	cells        *sheet.Index
 	verbatimText bool
+}
+
+// A Part is some rows of a table, enough to be worth handing to a worker.
+type Part struct {
+	RowCount int
+
+	table *Table
+	cells *sheet.Index
 }
 
 // Read checks the whole of file and finds its columns. The table is nil if
 // there is an error among the diagnostics.
 func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 	csv, err := open(file, options.Delimiter)
-	if err != nil {
-		return nil, source.Diagnostics{err}
-	}
-	cells, err := csv.Index()
 	if err != nil {
 		return nil, source.Diagnostics{err}
 	}
@@ -107,18 +111,24 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 			surveys[i].form = formText // what its values look like plays no part
 		}
 	}
-	surveyAll(cells, surveys, csv.Delimiter)
+	parts, surveys, err := scan(csv, surveys)
+	if err != nil {
+		return nil, source.Diagnostics{err}
+	}
 	var blank blankRows
 	if !slices.ContainsFunc(surveys, func(s survey) bool { return s.nulls == 0 }) {
-		blank = findBlankRows(cells)
+		for _, cells := range parts {
+			blank.add(cells)
+		}
 	}
-	table := &Table{RowCount: cells.Len() - blank.leftOver(), Bytes: len(file.Text), cells: cells, verbatimText: options.VerbatimText}
+	table := &Table{Bytes: len(file.Text), verbatimText: options.VerbatimText}
+	table.setRows(parts, blank.leftOver())
 	diagnostics := blank.warning()
 	diagnostics = append(diagnostics, table.nameColumns(csv.Header, surveys)...)
 	diagnostics = append(diagnostics, table.declareTypes(options.ColumnTypes)...)
 	for i := range table.Columns {
 		column := &table.Columns[i]
-		if warning := surveys[column.field].conclude(column, cells); warning != nil {
+		if warning := surveys[column.field].conclude(column); warning != nil {
 			diagnostics = append(diagnostics, warning)
 		}
 	}
@@ -126,6 +136,15 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 		return nil, diagnostics
 	}
 	return table, diagnostics
+}
+
+// setRows gives t the rows of parts, except the last few.
+func (t *Table) setRows(parts []*sheet.Index, dropped int) {
+	t.Parts = make([]Part, len(parts))
+	for i, cells := range slices.Backward(parts) {
+		t.Parts[i] = Part{RowCount: max(cells.Len()-dropped, 0), table: t, cells: cells}
+		t.RowCount, dropped = t.RowCount+t.Parts[i].RowCount, max(dropped-cells.Len(), 0)
+	}
 }
 
 func open(file *source.File, configured string) (*sheet.Sheet, *source.Diagnostic) {
@@ -148,15 +167,15 @@ func isNull(trimmed string) bool {
 	return trimmed == "" || len(trimmed) == len("null") && strings.EqualFold(trimmed, "null")
 }
 
-// Value returns the cell of a row, below t.RowCount, in one of t.Columns.
-func (t *Table) Value(row, column int) Value {
-	c := &t.Columns[column]
-	written := t.cells.Text(row, c.field)
+// Value returns the cell of a row, below p.RowCount, in one of the table's columns.
+func (p *Part) Value(row, column int) Value {
+	c := &p.table.Columns[column]
+	written := p.cells.Text(row, c.field)
 	if written == "" || c.nullsEmpty && (c.Kind == Text || c.canonical) {
 		return Value{Text: written, Null: written == ""}
 	}
 	trimmed := strings.TrimSpace(written)
-	if isNull(trimmed) && (c.Kind != Text || !t.verbatimText) {
+	if isNull(trimmed) && (c.Kind != Text || !p.table.verbatimText) {
 		return Value{Null: true}
 	}
 	switch c.Kind {

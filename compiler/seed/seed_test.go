@@ -2,6 +2,8 @@ package seed
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,16 +20,26 @@ func summary(text string, options Options) (string, source.Diagnostics) {
 	for _, column := range table.Columns {
 		parts = append(parts, strings.TrimSpace(fmt.Sprint(column.Name, " ", column.Kind, " ", column.DeclaredType)))
 	}
-	for row := range table.RowCount {
-		for column := range table.Columns {
-			cell := table.Value(row, column)
-			if cell.Null {
-				cell.Text = "~"
-			}
-			parts = append(parts, cell.Text)
+	for cell := range cellsOf(table) {
+		if cell.Null {
+			cell.Text = "~"
 		}
+		parts = append(parts, cell.Text)
 	}
 	return strings.Join(parts, "|"), diagnostics
+}
+
+// cellsOf yields the values of table, row by row.
+func cellsOf(table *Table) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for _, part := range table.Parts {
+			for i := range part.RowCount * len(table.Columns) {
+				if !yield(part.Value(i/len(table.Columns), i%len(table.Columns))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func TestKindsAndValues(t *testing.T) {
@@ -101,11 +113,9 @@ func BenchmarkReadAndStream(b *testing.B) {
 	for b.Loop() {
 		table, _ := Read(file, Options{})
 		count := 0
-		for row := range table.RowCount {
-			for column := range table.Columns {
-				if !table.Value(row, column).Null {
-					count++
-				}
+		for cell := range cellsOf(table) {
+			if !cell.Null {
+				count++
 			}
 		}
 		if count != 5*rows {
@@ -116,7 +126,7 @@ func BenchmarkReadAndStream(b *testing.B) {
 
 // A large seed is surveyed in parts, so what one value shows must count wherever it stands.
 func TestOneValueDecidesWhereverItStands(t *testing.T) {
-	const rows = 2*cellsPerJob + 10
+	const rowsPerPart, rows = bytesPerPart / len("1\n"), bytesPerPart + 10
 	for _, c := range []struct{ odd, want, warning string }{
 		{"7", "integer|7", ""},
 		{" 7.0", "integer|7", ""},
@@ -129,11 +139,11 @@ func TestOneValueDecidesWhereverItStands(t *testing.T) {
 		{"été", "text|été", ""},
 		{"007", "text|007", "leading zero"},
 	} {
-		for _, at := range []int{0, cellsPerJob - 1, cellsPerJob, rows - 1} {
+		for _, at := range []int{0, rowsPerPart - 1, rowsPerPart, rows - 1} {
 			text := "x\n" + strings.Repeat("1\n", at) + c.odd + "\n" + strings.Repeat("1\n", rows-at-1)
 			table, diagnostics := Read(source.NewFile("s.csv", text), Options{})
 			column := table.Columns[0]
-			if got := column.Kind.String() + "|" + table.Value(at, 0).Text; got != c.want || table.RowCount != rows {
+			if got := column.Kind.String() + "|" + slices.Collect(cellsOf(table))[at].Text; got != c.want || table.RowCount != rows {
 				t.Errorf("%q in row %d: got %s of %d rows, want %s", c.odd, at, got, table.RowCount, c.want)
 			}
 			if isNull := c.odd == "NULL"; !isNull && column.MaxBytes != len(c.odd) || isNull != (column.Nulls == 1) || column.NonASCII != (c.odd == "été") {
@@ -143,6 +153,22 @@ func TestOneValueDecidesWhereverItStands(t *testing.T) {
 			if c.warning == "" && diagnostics != nil || c.warning != "" && (!strings.Contains(got, c.warning) || !strings.Contains(got, fmt.Sprintf("s.csv:%d:", at+2))) {
 				t.Errorf("%q in row %d: got %s", c.odd, at, got)
 			}
+		}
+	}
+}
+
+func TestRowsAreWholeWhereverPartsEnd(t *testing.T) {
+	many := func(text string) string { return strings.Repeat(text, bytesPerPart) }
+	for _, c := range []struct{ name, rows, want, message string }{
+		{"line breaks in values", many("\"x\ny\",z\n"), many("|x\ny|z"), ""},
+		{"after a stray quote", "5\",z\n" + many("\"x\ny\",z\n"), "|5\"|z" + many("|x\ny|z"), ""},
+		{"a value longer than two parts", "\"" + many("x,y\n") + "\",z\n", "|" + many("x,y\n") + "|z", ""},
+		{"blank rows at the end", "x,z\n" + many(",\n"), "|x|z", fmt.Sprintf("s.csv:3:1: warning: the %d rows with no value at the end are left out", bytesPerPart)},
+		{"a late fault", many("x,z\n") + "x,y,z\n", "", fmt.Sprintf("s.csv:%d:5: this row has 3 values", bytesPerPart+2)},
+	} {
+		got, diagnostics := summary("a,b\n"+c.rows, Options{})
+		if strings.TrimPrefix(got, "a text|b text") != c.want || (c.message == "") != (diagnostics == nil) || !strings.Contains(fmt.Sprint(diagnostics), c.message) {
+			t.Errorf("%s: got %.40q, %d bytes in all, and %v", c.name, got, len(got), diagnostics)
 		}
 	}
 }

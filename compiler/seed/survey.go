@@ -1,11 +1,9 @@
 package seed
 
 import (
-	"slices"
+	"cmp"
 	"strings"
-	"sync/atomic"
 
-	"drydock/compiler/parallel"
 	"drydock/compiler/value/pystr"
 	"drydock/parser/sheet"
 	"drydock/parser/source"
@@ -36,37 +34,13 @@ type survey struct {
 
 	extent
 
-	doubtful cell // the first value that has more than one reading
-	doubt    string
+	doubtful doubtful // the first
 }
 
-// cellsPerJob keeps the rows of one job in the processor's cache while it goes down each column.
-const cellsPerJob = 1 << 14
-
-// surveyAll adds every cell to the survey of its column.
-func surveyAll(cells *sheet.Index, surveys []survey, delimiter rune) {
-	const fewestRows = 64 // for which it pays to start a survey
-	initial, rows := slices.Clone(surveys), max(cellsPerJob/len(surveys), fewestRows)
-	isText := make([]atomic.Bool, len(surveys)) // which spares later jobs the parsing, and changes no result
-	surveyRows := func(job int, spent []survey) []survey {
-		own, end := append(spent[:0], initial...), min((job+1)*rows, cells.Len())
-		for column := range own {
-			if isText[column].Load() {
-				own[column].form = formText
-			}
-			for row := job * rows; row < end; row++ {
-				own[column].add(cell{cells.Text(row, column), row}, delimiter)
-			}
-		}
-		return own
-	}
-	for part := range parallel.InOrder((cells.Len()+rows-1)/rows, surveyRows) {
-		for column := range part {
-			if surveys[column].join(&part[column]); surveys[column].form == formText {
-				isText[column].Store(true)
-			}
-		}
-	}
+// A doubtful value has more than one reading.
+type doubtful struct {
+	text, why string
+	span      source.Span
 }
 
 // join adds what was found in later rows.
@@ -75,7 +49,7 @@ func (s *survey) join(later *survey) {
 	s.maxBytes, s.nulls = max(s.maxBytes, later.maxBytes), s.nulls+later.nulls
 	s.nonASCII, s.spelledNull, s.respelled = s.nonASCII || later.nonASCII, s.spelledNull || later.spelledNull, s.respelled || later.respelled
 	s.widen(later.extent)
-	s.suspect(later.doubtful, later.doubt)
+	s.doubtful = cmp.Or(s.doubtful, later.doubtful)
 }
 
 // with returns the form of a column that has values of both forms.
@@ -86,59 +60,58 @@ func (f form) with(other form) form {
 	return formText
 }
 
-type cell struct {
-	text string
-	row  int
+func (s *survey) addColumn(cells *sheet.Index, column int, delimiter rune) {
+	for row := range cells.Len() {
+		text := cells.Text(row, column)
+		if text == "" {
+			s.nulls++
+		} else if doubt := s.add(text, delimiter); doubt != "" && s.doubtful.why == "" {
+			s.doubtful = doubtful{text, doubt, cells.Span(row, column)}
+		}
+	}
 }
 
-func (s *survey) add(cell cell, delimiter rune) {
-	if cell.text == "" {
-		s.nulls++
-		return
-	}
-	trimmed := strings.TrimSpace(cell.text)
+// add notes a cell that is not empty, and says why it is doubtful, if it is.
+func (s *survey) add(text string, delimiter rune) (doubt string) {
+	trimmed := strings.TrimSpace(text)
 	if isNull(trimmed) {
 		s.nulls, s.spelledNull = s.nulls+1, true
-		return
+		return ""
 	}
-	s.maxBytes = max(s.maxBytes, len(cell.text))
-	s.nonASCII = s.nonASCII || !pystr.IsASCII(cell.text)
+	s.maxBytes = max(s.maxBytes, len(text))
+	s.nonASCII = s.nonASCII || !pystr.IsASCII(text)
 	if s.form == formText {
-		return
+		return ""
 	}
 	var n number
 	found := formText
 	if n.parse(trimmed) {
-		found = formNumber
-		s.addNumber(&n, cell, delimiter)
+		found, doubt = formNumber, s.addNumber(&n, text, delimiter)
 	} else if strings.EqualFold(trimmed, "true") || strings.EqualFold(trimmed, "false") {
 		found = formBoolean
 	} else if _, timeForm, ok := parseTime(trimmed); ok {
 		found = timeForm
 	} else if isLocalDate(trimmed) {
-		found = formLocalDate
-		s.suspect(cell, doubtDate)
+		found, doubt = formLocalDate, doubtDate
 	}
 	s.form, s.respelled = s.form.with(found), s.respelled || found != formNumber
+	return doubt
 }
 
-func (s *survey) suspect(cell cell, doubt string) {
-	if s.doubt == "" {
-		s.doubtful, s.doubt = cell, doubt
+func (s *survey) addNumber(n *number, text string, delimiter rune) (doubt string) {
+	if s.doubtful.why != "" {
+		return "" // the column stays text
 	}
-}
-
-func (s *survey) addNumber(n *number, cell cell, delimiter rune) {
-	if n.doubt == "" && n.grouped && delimiter == ';' && !strings.Contains(cell.text, ".") {
-		n.doubt = doubtComma // spreadsheets use semicolons where the comma is the decimal mark
+	if n.doubt == "" && n.grouped && delimiter == ';' && !strings.Contains(text, ".") {
+		return doubtComma // spreadsheets use semicolons where the comma is the decimal mark
 	}
-	s.suspect(cell, n.doubt)
 	s.widen(extent{n.wholeDigits(), n.scale(), n.integerKind(), n.nonFinite != "", !n.fitsFloat()})
-	s.respelled = s.respelled || !n.isSpelled(cell.text)
+	s.respelled = s.respelled || !n.isSpelled(text)
+	return n.doubt
 }
 
 // conclude sets the kind of column, with a warning if its values have another reading.
-func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic {
+func (s *survey) conclude(column *Column) *source.Diagnostic {
 	column.MaxBytes, column.Nulls, column.NonASCII = s.maxBytes, s.nulls, s.nonASCII
 	column.nullsEmpty, column.canonical = !s.spelledNull, !s.respelled
 	if column.DeclaredType != "" {
@@ -154,8 +127,8 @@ func (s *survey) conclude(column *Column, cells *sheet.Index) *source.Diagnostic
 	case formSpacedTime, formISOTime:
 		column.Kind = DateTime
 	case formNumber, formLocalDate:
-		if s.doubt != "" {
-			return source.Warningf(cells.Span(s.doubtful.row, column.field), CodeAmbiguous, "column %q is loaded as text, because %q %s", column.Name, s.doubtful.text, s.doubt).
+		if s.doubtful.why != "" {
+			return source.Warningf(s.doubtful.span, CodeAmbiguous, "column %q is loaded as text, because %q %s", column.Name, s.doubtful.text, s.doubtful.why).
 				WithHint("say which type you mean in the seed's column_types, or write numbers as 1234.5 and dates as 2024-01-31")
 		}
 		if column.Kind = s.numberKind(); column.Kind == Decimal {

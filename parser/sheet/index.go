@@ -15,8 +15,8 @@ type Index struct {
 
 // Index returns the index of [Sheet.Rows], or their error.
 func (s *Sheet) Index() (*Index, *source.Diagnostic) {
-	rows, stride, lines := s.scanner(), len(s.Header)+1, strings.Count(s.file.Text, "\n")
-	rows.bounds = make([]int32, 0, min(lines*stride, lines+len(s.file.Text)))
+	rows, stride, lines := s.scanner(), len(s.Header)+1, 1+strings.Count(s.file.Text[s.body:s.end], "\n")
+	rows.bounds = make([]int32, 0, min(lines*stride, lines+s.end-s.body))
 	for rows.add() {
 	}
 	if rows.fault != nil {

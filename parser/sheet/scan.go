@@ -14,7 +14,7 @@ import (
 // A layout says where cells are written in a file.
 type layout struct {
 	file *source.File
-	text string // the file's
+	text string // the file's, as far as the sheet goes
 	gap  int32  // the delimiter's size
 	// bounds has, for each row, one gap before its start, and then where each of its cells ends.
 	bounds []int32
@@ -61,11 +61,11 @@ type scanner struct {
 }
 
 func (s *Sheet) scanner() *scanner {
-	reader := csv.NewReader(strings.NewReader(s.file.Text[s.body:]))
+	reader := csv.NewReader(strings.NewReader(s.file.Text[s.body:s.end]))
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = s.Delimiter, -1, true
 	reader.LazyQuotes = true // 5" is a fine value; locate refuses the harmful cases
 	return &scanner{
-		layout: layout{file: s.file, text: s.file.Text, gap: int32(utf8.RuneLen(s.Delimiter))},
+		layout: layout{file: s.file, text: s.file.Text[:s.end], gap: int32(utf8.RuneLen(s.Delimiter))},
 		reader: reader, base: s.body, width: len(s.Header),
 	}
 }

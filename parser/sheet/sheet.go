@@ -21,8 +21,8 @@ type Sheet struct {
 	Header    []Cell // without surrounding space
 	Delimiter rune
 
-	file *source.File
-	body int // offset of the first row after the header
+	file      *source.File
+	body, end int // where the rows after the header lie
 }
 
 // A Cell is one field of a row.
@@ -48,7 +48,7 @@ func IsBlank(row []Cell) bool {
 // Open reads the header of file, whose lines end as [source.Decode] leaves them.
 // Excel's opening "sep=;" line overrides the delimiter.
 func Open(file *source.File, delimiter rune) (*Sheet, *source.Diagnostic) {
-	s := &Sheet{file: file, Delimiter: delimiter}
+	s := &Sheet{file: file, Delimiter: delimiter, end: len(file.Text)}
 	if declared, end, ok := declaredDelimiter(file.Text); ok {
 		s.Delimiter, s.body = declared, end
 	}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"encoding/csv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +81,42 @@ func TestReadsWhatIsWritten(t *testing.T) {
 			t.Fatalf("error %v, difference %s", err, diff)
 		}
 	})
+}
+
+func TestPartsWithoutErrorsHoldTheSameRows(t *testing.T) {
+	spansOf := func(parts ...Sheet) (spans [][2]int32, ok bool) {
+		for _, part := range parts {
+			for row, err := range part.Rows() {
+				if err != nil {
+					return nil, false
+				}
+				for _, cell := range row {
+					spans = append(spans, [2]int32{cell.Span.Start, cell.Span.End})
+				}
+			}
+		}
+		return spans, true
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOf(rapid.SampledFrom([]string{"x", ",", "\n", "\n", `"`, `""`, "\"x\ny\"\n"})).Draw(t, "pieces")
+		s, _ := Open(source.NewFile("x.csv", "a,b,c\n"+strings.Join(pieces, "")), ',')
+		want, sound := spansOf(*s)
+		if got, ok := spansOf(s.Parts(rapid.IntRange(0, 9).Draw(t, "size"))...); ok && (!sound || !slices.Equal(got, want)) {
+			t.Fatalf("got the cells %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPartsEndBetweenValues(t *testing.T) {
+	s, _ := Open(source.NewFile("x.csv", "a\n"+strings.Repeat("\"x\ny\"\n", 100)), ',')
+	for size := 6; size < 30; size++ {
+		parts := s.Parts(size)
+		for _, part := range parts {
+			if _, err := part.Index(); err != nil || len(parts) < 600/(2*size) {
+				t.Fatalf("%d parts of %d bytes, with the error %v", len(parts), size, err)
+			}
+		}
+	}
 }
 
 func FuzzRows(f *testing.F) {
