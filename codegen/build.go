@@ -225,18 +225,20 @@ func (b *builder) insertSeed(into *name) {
 	const spare = 16 // for the openings, and for escapes
 	b.text = slices.Grow(b.text, b.Seed.Size+b.Seed.Size/spare)
 	start, rows := 0, 0
-	for row := range b.Seed.Rows {
-		if rows == 0 {
-			start = b.openStatement()
-			b.text = append(b.text, opening...)
-		} else {
-			b.text = append(b.text, ',')
+	for some := range b.Seed.Rows {
+		copied := 0
+		for _, end := range some.Ends {
+			if rows == 0 {
+				start, copied = b.openStatement(), copied+len(",")
+				b.text = append(b.text, opening...)
+			}
+			if rows++; rows >= rules.BatchRows || len(b.text)-start-len(opening)+end-copied >= rules.BatchBytes {
+				b.text = append(b.text, some.SQL[copied:end]...)
+				b.closeStatement(start)
+				copied, rows = end, 0
+			}
 		}
-		b.text = append(append(append(b.text, "\n    ("...), row...), ')')
-		if rows++; rows >= rules.BatchRows || len(b.text)-start-len(opening) >= rules.BatchBytes {
-			b.closeStatement(start)
-			rows = 0
-		}
+		b.text = append(b.text, some.SQL[copied:]...)
 	}
 	if rows > 0 {
 		b.closeStatement(start)

@@ -2,6 +2,7 @@ package codegen_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,12 +80,14 @@ func TestSetupCreatesEachSchemaOnce(t *testing.T) {
 	}
 }
 
+// seedOf returns a seed of rows, rounded up to a multiple of three.
 func seedOf(d *dialects.Dialect, rows int) *ir.Build {
-	row := []byte("12345, 'some text of a usual length'")
+	const row = ",\n    (12345, 'some text of a usual length')"
+	three := ir.Rows{SQL: []byte(row + row + row), Ends: []int{len(row), 2 * len(row), 3 * len(row)}}
 	return &ir.Build{Target: d.Relation("db", "dev", "s"), Materialization: "table", Seed: &ir.Seed{
 		Columns: []ir.Column{{Name: "a", Type: "integer"}, {Name: "b", Type: "text"}},
-		Rows: func(yield func([]byte) bool) {
-			for n := 0; n < rows && yield(row); n++ {
+		Rows: func(yield func(ir.Rows) bool) {
+			for n := 0; n < rows && yield(three); n += 3 {
 			}
 		},
 	}}
@@ -92,10 +95,17 @@ func seedOf(d *dialects.Dialect, rows int) *ir.Build {
 
 func TestSeedsComeInBatches(t *testing.T) {
 	d := lookup(t, "duckdb")
-	rows := 2*d.Statements.Seeds.BatchRows + 1
-	text := generate(t, d, seedOf(d, rows)).Text
-	if inserts, values := strings.Count(text, "insert into"), strings.Count(text, "12345"); inserts != 3 || values != rows {
-		t.Errorf("got %d rows in %d inserts", values, inserts)
+	batch := d.Statements.Seeds.BatchRows
+	inserts := strings.Split(generate(t, d, seedOf(d, 3*batch+3)).Text, "insert into")[1:]
+	var got []int
+	for _, insert := range inserts {
+		rows := strings.Count(insert, "\n    (12345")
+		if got = append(got, rows); strings.Count(insert, ",\n    (12345") != rows-1 {
+			t.Errorf("the commas do not lie between the rows of %.200s", insert)
+		}
+	}
+	if want := []int{batch, batch, batch, 3}; !slices.Equal(got, want) {
+		t.Errorf("got inserts of %v rows, want %v", got, want)
 	}
 }
 

@@ -153,8 +153,14 @@ func (c SnapshotColumns) Names() []string {
 // A Seed is a table given by its rows.
 type Seed struct {
 	Columns []Column
-	// Rows yields the SQL for the values of each row, with commas between. The slice is reused.
-	Rows iter.Seq[[]byte]
+	// Rows yields the rows, some at a time. Their space is reused.
+	Rows iter.Seq[Rows]
 	// Size is about how many bytes all the rows take in a script.
 	Size int
+}
+
+// Rows is a stretch of a VALUES list. Each row starts with the comma that separates it from the one before.
+type Rows struct {
+	SQL  []byte
+	Ends []int // of each row
 }

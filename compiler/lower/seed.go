@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,55 +63,38 @@ func textType(types dialects.SeedTypes, column seed.Column) string {
 func (l *lowerer) seed() *ir.Seed {
 	table, built := l.Seed, SeedColumns(l.Dialect, l.Node, l.Seed)
 	writers := make([]valueWriter, len(built))
-	size := table.Bytes + table.RowCount*len("\n    (),")
+	size := table.Bytes + table.RowCount*len(rowOpening+")")
 	for i, column := range table.Columns {
 		writers[i] = writerOf(l.Dialect, column, built[i].Type)
 		size += (table.RowCount-column.Nulls)*len(writers[i](nil, "0")) + column.Nulls*len(" null")
 	}
-	return &ir.Seed{Columns: built, Rows: seedRows(table, writers, size), Size: size}
+	rows := parallel.InOrder(len(table.Parts), func(i int, spent ir.Rows) ir.Rows {
+		return seedRows(&table.Parts[i], writers, slices.Grow(spent.SQL[:0], size/len(table.Parts)), spent.Ends[:0])
+	})
+	return &ir.Seed{Columns: built, Rows: rows, Size: size}
 }
 
-// seedRows yields the SQL for each row, about size bytes in all. Workers write it ahead, a few parts of the table at a time.
-func seedRows(table *seed.Table, writers []valueWriter, size int) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		write := func(i int, spent seedPart) seedPart {
-			return spent.rewritten(&table.Parts[i], writers, size/len(table.Parts))
-		}
-		for part := range parallel.InOrder(len(table.Parts), write) {
-			start := 0
-			for _, end := range part.ends {
-				if !yield(part.sql[start:end]) {
-					return
-				}
-				start = end
-			}
-		}
-	}
-}
+const rowOpening = ",\n    ("
 
-// A seedPart is the SQL of some rows, with where each ends.
-type seedPart struct {
-	sql  []byte
-	ends []int
-}
-
-// rewritten returns the SQL of rows, which takes about size bytes, in the space of p.
-func (p seedPart) rewritten(rows *seed.Part, writers []valueWriter, size int) seedPart {
-	sql, ends := slices.Grow(p.sql[:0], size), slices.Grow(p.ends[:0], rows.RowCount)
-	for row := range rows.RowCount {
+// seedRows returns the SQL of part, in the space of sql and ends.
+func seedRows(part *seed.Part, writers []valueWriter, sql []byte, ends []int) ir.Rows {
+	ends = slices.Grow(ends, part.RowCount)
+	for row := range part.RowCount {
+		sql = append(sql, rowOpening...)
 		for column, write := range writers {
 			if column > 0 {
 				sql = append(sql, ", "...)
 			}
-			if cell := rows.Value(row, column); cell.Null {
+			if cell := part.Value(row, column); cell.Null {
 				sql = append(sql, "null"...)
 			} else {
 				sql = write(sql, cell.Text)
 			}
 		}
+		sql = append(sql, ')')
 		ends = append(ends, len(sql))
 	}
-	return seedPart{sql, ends}
+	return ir.Rows{SQL: sql, Ends: ends}
 }
 
 // A valueWriter appends the SQL for one value of a column.

@@ -63,26 +63,23 @@ func (f form) with(other form) form {
 func (s *survey) addColumn(cells *sheet.Index, column int, delimiter rune) {
 	for row := range cells.Len() {
 		text := cells.Text(row, column)
-		if text == "" {
-			s.nulls++
-		} else if doubt := s.add(text, delimiter); doubt != "" && s.doubtful.why == "" {
+		trimmed := strings.TrimSpace(text)
+		if isNull(trimmed) {
+			s.nulls, s.spelledNull = s.nulls+1, s.spelledNull || text != ""
+			continue
+		}
+		s.maxBytes, s.nonASCII = max(s.maxBytes, len(text)), s.nonASCII || !pystr.IsASCII(text)
+		if s.form == formText {
+			continue
+		}
+		if doubt := s.addForm(text, trimmed, delimiter); doubt != "" && s.doubtful.why == "" {
 			s.doubtful = doubtful{text, doubt, cells.Span(row, column)}
 		}
 	}
 }
 
-// add notes a cell that is not empty, and says why it is doubtful, if it is.
-func (s *survey) add(text string, delimiter rune) (doubt string) {
-	trimmed := strings.TrimSpace(text)
-	if isNull(trimmed) {
-		s.nulls, s.spelledNull = s.nulls+1, true
-		return ""
-	}
-	s.maxBytes = max(s.maxBytes, len(text))
-	s.nonASCII = s.nonASCII || !pystr.IsASCII(text)
-	if s.form == formText {
-		return ""
-	}
+// addForm notes how a value is written, and says why it is doubtful, if it is.
+func (s *survey) addForm(text, trimmed string, delimiter rune) (doubt string) {
 	var n number
 	found := formText
 	if n.parse(trimmed) {
