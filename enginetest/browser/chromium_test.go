@@ -61,9 +61,14 @@ func open(t *testing.T, options compiler.Options, fragment string) *page {
 func startChromium(t *testing.T) context.Context {
 	path, err := findChromium()
 	must(t, err)
+	// Chromium is killed, and leaves its socket behind. The path of t.TempDir may be too long for one.
+	scratch, err := os.MkdirTemp("", "c")
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(scratch) }) // its helpers may still be ending
 	// The default options already turn off background networking and sync, and the sandbox only for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Env("TMPDIR="+scratch))
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
