@@ -5,13 +5,17 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // A bench is one run of the benchmarks.
@@ -19,9 +23,15 @@ type bench struct {
 	drydock, dbt string
 	models, runs int
 	projects     []string
-	scratch      string
 	folders      int
 }
+
+var (
+	// scratch is the folder for all that a run writes, which is many gigabytes. It is removed however the run ends.
+	scratch string
+	// interrupted makes the next command fail after Ctrl-C.
+	interrupted = context.Background()
+)
 
 func main() {
 	if len(os.Args) > 2 && os.Args[1] == stopwatchMode {
@@ -42,7 +52,8 @@ func main() {
 	flag.Parse()
 
 	b.drydock = must(filepath.Abs(b.drydock))
-	b.scratch = must(os.MkdirTemp("", "drydock-bench"))
+	scratch = must(os.MkdirTemp("", "drydock-bench"))
+	interrupted, _ = signal.NotifyContext(interrupted, os.Interrupt, syscall.SIGTERM)
 	fmt.Printf("%s/%s, %d cores. drydock: the median of %d runs, or of that many on each side of dbt's one.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
 	for _, table := range []struct {
 		name  string
@@ -54,19 +65,19 @@ func main() {
 			table.print()
 		}
 	}
-	check(os.RemoveAll(b.scratch))
+	check(os.RemoveAll(scratch))
 }
 
 // folder returns a path that has never been used. Nothing is deleted until the end,
 // because a file system is slower to create files just after deleting many.
 func (b *bench) folder() string {
 	b.folders++
-	return filepath.Join(b.scratch, fmt.Sprint(b.folders))
+	return filepath.Join(scratch, fmt.Sprint(b.folders))
 }
 
 func check(err error) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
+		fmt.Fprintln(os.Stderr, "bench:", errors.Join(err, os.RemoveAll(scratch)))
 		os.Exit(1)
 	}
 }

@@ -68,7 +68,7 @@ func stopwatch(command []string) int {
 // measure runs a command in dir. It must end with a status no higher than tolerated.
 func measure(dir string, tolerated int, command ...string) cost {
 	var messages bytes.Buffer
-	cmd := exec.Command(must(os.Executable()), append([]string{stopwatchMode}, command...)...)
+	cmd := exec.CommandContext(interrupted, must(os.Executable()), append([]string{stopwatchMode}, command...)...)
 	cmd.Dir, cmd.Stderr, cmd.Env = dir, &messages, append(os.Environ(), "DO_NOT_TRACK=1")
 	printed, err := cmd.Output()
 	if err != nil && (cmd.ProcessState.ExitCode() < 0 || cmd.ProcessState.ExitCode() > tolerated) {

@@ -40,16 +40,22 @@ func (b *bench) headline() {
 	again := func() cost { return measure(large, 0, b.drydock, "compile", "--target-path", target) }
 	again()
 	written := time.Now()
-	floor, cold := b.inTurn(b.floorOf(large, target), compile)
+	copying := b.floorOf(large, target)
+	floor, cold := b.inTurn(copying, compile)
 	row("The floor: only reading the inputs and writing the outputs", floor.String(), cold.String(), "`compile` takes "+cold.times(floor)+" times that", "at most 2")
 	second, cold := b.inTurn(again, compile)
 	row("A second `compile`", second.String(), cold.String(),
 		fmt.Sprintf("%s of the first; %d SQL files rewritten", second.times(cold), changedSince(target, written)), "under 1; none")
 	// Not in turn: a compile is slower just after one of ten times the size, which would flatter the ratio.
-	cold = b.median(compile)
-	huge := b.cold(b.save(synthetic.Typical(10*b.models)), "compile")
+	floor, cold = b.median(copying), b.median(compile)
+	tenfold, tenfoldTarget := b.save(synthetic.Typical(10*b.models)), b.folder()
+	huge := b.cold(tenfold, "compile")
 	row(fmt.Sprintf("Cold `compile`, %d models", 10*b.models), huge.String(), cold.String(),
 		fmt.Sprintf("%s times the time, %s the memory", huge.times(cold), ratio(float64(huge.peak), float64(cold.peak))), "at most 12")
+	measure(tenfold, 0, b.drydock, "compile", "--target-path", tenfoldTarget)
+	hugeFloor := b.median(b.floorOf(tenfold, tenfoldTarget))
+	row(fmt.Sprintf("The floor, %d models", 10*b.models), hugeFloor.String(), huge.String(),
+		fmt.Sprintf("%s times the floor of %d; `compile` takes %s times that", hugeFloor.times(floor), b.models, huge.times(hugeFloor)), "-")
 }
 
 func changedSince(dir string, since time.Time) (files int) {
