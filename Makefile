@@ -10,7 +10,7 @@ ifeq ($(shell uname -s),Darwin)
 export CGO_CFLAGS ?= -O2 -DHAVE_STRCHRNUL
 endif
 
-.PHONY: build completions install dist demo test test-engines test-airflow lint bench compare clean help
+.PHONY: build completions install dist demo test test-engines test-airflow lint bench profile compare clean help
 
 build: ## build bin/drydock
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/drydock ./cmd/drydock
@@ -36,8 +36,9 @@ demo: build ## compile examples/shop and show a MERGE
 	bin/drydock compile --project-dir examples/shop
 	@cat examples/shop/target/run/shop/models/marts/orders.sql
 
+# With the profile, every package would be built a second time for the tests of the command.
 test: ## run all tests, including those on a real PostgreSQL and DuckDB
-	go test ./...
+	go test -pgo=off ./...
 	cd enginetest && go test ./...
 
 # Not under a home folder: PostgreSQL may have to run under another account.
@@ -66,6 +67,10 @@ lint: ## check formatting, go vet and golangci-lint
 
 bench: build ## time drydock, beside dbt if DBT names it
 	go run ./cmd/bench -drydock bin/drydock $(BENCHFLAGS)
+
+profile: ## record cmd/drydock/default.pgo, by which Go optimizes the program
+	go test -pgo=off -trimpath -run '^$$' -bench . -benchtime 3s -o bin/drydock.test -cpuprofile bin/default.pgo ./cmd/drydock
+	mv bin/default.pgo cmd/drydock
 
 compare: build ## compare PROJECT's queries with dbt's in DBT_TARGET; FLAGS go to drydock
 	rm -rf bin/compared
