@@ -70,7 +70,7 @@ func (n *number) parse(text string) bool {
 		text, n.negative = strings.CutPrefix(text, "-") // $-5
 	}
 	if text == "" || !isDigit(text[0]) && marks[text[0]]&(pointMark|commaMark) == 0 {
-		return false
+		return false // a word: its e is no exponent
 	}
 	if holds&exponentMark != 0 {
 		at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E'))

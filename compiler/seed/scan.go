@@ -18,7 +18,7 @@ func scan(csv *sheet.Sheet, initial []survey) ([]*sheet.Index, []survey, *source
 	parts := csv.Parts(max(bytesPerPart, bytesPerColumn*len(initial)))
 	cells, surveys, fault := scanParts(parts, initial)
 	if fault != nil && len(parts) > 1 {
-		return scanParts([]sheet.Sheet{*csv}, initial)
+		return scanParts([]sheet.Sheet{*csv}, initial) // the fault may lie in a cut
 	}
 	return cells, surveys, fault
 }

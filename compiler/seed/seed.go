@@ -63,7 +63,7 @@ type Column struct {
 	DeclaredType string
 
 	MaxBytes         int  // the length of the longest value as written
-	Nulls            int  // how many values are blank or the word null
+	Nulls            int  // in how many of the table's rows it is blank or the word null
 	NonASCII         bool // some value has a character outside ASCII
 	Precision, Scale int  // of a Decimal, within what every engine holds
 
@@ -131,6 +131,7 @@ func Read(file *source.File, options Options) (*Table, source.Diagnostics) {
 		if warning := surveys[column.field].conclude(column); warning != nil {
 			diagnostics = append(diagnostics, warning)
 		}
+		column.Nulls -= blank.leftOver()
 	}
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
