@@ -80,9 +80,11 @@ func TestSetupCreatesEachSchemaOnce(t *testing.T) {
 	}
 }
 
+const usualText = "some text of a usual length"
+
 // seedOf returns a seed of rows, rounded up to a multiple of three.
-func seedOf(d *dialects.Dialect, rows int) *ir.Build {
-	const row = ",\n    (12345, 'some text of a usual length')"
+func seedOf(d *dialects.Dialect, rows int, text string) *ir.Build {
+	row := ",\n    (12345, '" + text + "')"
 	three := ir.Rows{SQL: []byte(row + row + row), Ends: []int{len(row), 2 * len(row), 3 * len(row)}}
 	return &ir.Build{Target: d.Relation("db", "dev", "s"), Materialization: "table", Seed: &ir.Seed{
 		Columns: []ir.Column{{Name: "a", Type: "integer"}, {Name: "b", Type: "text"}},
@@ -96,16 +98,24 @@ func seedOf(d *dialects.Dialect, rows int) *ir.Build {
 func TestSeedsComeInBatches(t *testing.T) {
 	d := lookup(t, "duckdb")
 	batch := d.Statements.Seeds.BatchRows
-	inserts := strings.Split(generate(t, d, seedOf(d, 3*batch+3)).Text, "insert into")[1:]
-	var got []int
-	for _, insert := range inserts {
-		rows := strings.Count(insert, "\n    (12345")
-		if got = append(got, rows); strings.Count(insert, ",\n    (12345") != rows-1 {
-			t.Errorf("the commas do not lie between the rows of %.200s", insert)
+	for _, c := range []struct {
+		rows int
+		text string
+		want []int
+	}{
+		{3*batch + 3, usualText, []int{batch, batch, batch, 3}},
+		{12, strings.Repeat("x", d.Statements.Seeds.BatchBytes/5), []int{5, 5, 2}},
+	} {
+		var got []int
+		for _, insert := range strings.Split(generate(t, d, seedOf(d, c.rows, c.text)).Text, "insert into")[1:] {
+			rows := strings.Count(insert, "\n    (12345")
+			if got = append(got, rows); strings.Count(insert, ",\n    (12345") != rows-1 {
+				t.Errorf("the commas do not lie between the rows of %.200s", insert)
+			}
 		}
-	}
-	if want := []int{batch, batch, batch, 3}; !slices.Equal(got, want) {
-		t.Errorf("got inserts of %v rows, want %v", got, want)
+		if !slices.Equal(got, c.want) {
+			t.Errorf("got inserts of %v rows, want %v", got, c.want)
+		}
 	}
 }
 
@@ -124,7 +134,7 @@ func BenchmarkGenerate(b *testing.B) {
 			{"test", &ir.Test{Query: query, FailCalc: "count(*)", WarnIf: "!= 0", ErrorIf: "!= 0"}},
 			{"view", &ir.Build{Target: target, Materialization: "view", Query: query, Readers: []ir.Reader{{Relation: target, Kind: "view"}}}},
 			{"merge", &ir.Build{Target: target, Materialization: "table", Query: query, Load: merge}},
-			{"seed", seedOf(d, 1_000_000)},
+			{"seed", seedOf(d, 1_000_000, usualText)},
 		} {
 			b.Run(fmt.Sprint(name, "/", c.kind), func(b *testing.B) {
 				b.ReportAllocs()
