@@ -20,7 +20,7 @@ func BenchmarkParse(b *testing.B) {
 
 // BenchmarkSelect writes too, which for one model is nearly all the manifest.
 func BenchmarkSelect(b *testing.B) {
-	options := compiler.Options{ProjectDir: files(synthetic.Typical(2000)).write(b), Select: []string{"history_1999"}}
+	options := compiler.Options{ProjectDir: files(synthetic.Typical(2000)).write(b), Select: []string{synthetic.LastModel(2000)}}
 	for b.Loop() {
 		result := compiler.Compile(options)
 		if err := errors.Join(result.Write(), result.Err()); err != nil || len(result.Nodes) == 0 {

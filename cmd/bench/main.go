@@ -27,7 +27,7 @@ type bench struct {
 }
 
 var (
-	// scratch is the folder for all that a run writes, which is many gigabytes. It is removed however the run ends.
+	// scratch is the folder for all that a run writes, which is many gigabytes. A failure removes it too.
 	scratch string
 	// interrupted makes the next command fail after Ctrl-C.
 	interrupted = context.Background()

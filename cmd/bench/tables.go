@@ -19,9 +19,6 @@ func (b *bench) save(project synthetic.Project) string {
 	return dir
 }
 
-// lastModel returns the name of the model of a typical project that is furthest down its graph.
-func lastModel(models int) string { return fmt.Sprintf("history_%d", models-1) }
-
 func (b *bench) headline() {
 	large, small := b.save(synthetic.Typical(b.models)), b.save(synthetic.Typical(5))
 	dbtTarget, target := b.folder(), b.folder()
@@ -32,7 +29,7 @@ func (b *bench) headline() {
 	heading("Work", "drydock", "dbt", "Times faster", "Goal")
 	against(fmt.Sprintf("Cold `compile`, %d models and %d tests", b.models, 2*b.models), "150", large, dbtTarget, "compile")
 	against("Cold `parse`", "150", large, b.folder(), "parse")
-	against("`compile --select` one model, dbt's cache warm", "100", large, dbtTarget, "compile", "--select", lastModel(b.models))
+	against("`compile --select` one model, dbt's cache warm", "100", large, dbtTarget, "compile", "--select", synthetic.LastModel(b.models))
 	against("Cold `compile`, 5 models", "200", small, b.folder(), "compile")
 
 	heading("Work", "Cost", "A cold `compile`", "Ratio", "Goal")
@@ -93,7 +90,7 @@ func (b *bench) commands() {
 	}
 	all := func(models int) []timing {
 		project := synthetic.Typical(models)
-		dir, model := b.save(project), lastModel(models)
+		dir, model := b.save(project), synthetic.LastModel(models)
 		timings := []timing{{"`compile`", b.cold(dir, "compile")}}
 		git := []string{"git", "-c", "user.name=bench", "-c", "user.email=bench@localhost", "-c", "gc.auto=0"}
 		for _, command := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}} {

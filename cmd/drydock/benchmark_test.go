@@ -24,7 +24,7 @@ func BenchmarkCompile(b *testing.B) {
 		})
 	}
 	typical := synthetic.Typical(500)
-	each("select", typical, "--select", "history_499")
+	each("select", typical, "--select", synthetic.LastModel(500))
 	each("all", typical)
 	for _, shape := range synthetic.Shapes() {
 		each(fmt.Sprintf(shape.Name, shape.Size/10), shape.Make(shape.Size/10))

@@ -48,6 +48,9 @@ func Typical(models int) Project {
 	return p
 }
 
+// LastModel returns the name of the model of a [Typical] project that is furthest down its graph.
+func LastModel(models int) string { return fmt.Sprintf("history_%d", models-1) }
+
 // Catalog returns a file for --catalog that describes the sources of [Typical].
 func Catalog(models int) string {
 	var table strings.Builder
