@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"drydock/dialects"
 	"drydock/parser/sql"
 )
@@ -14,11 +16,15 @@ func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Re
 		return nil // any name may depend on a table or a type
 	}
 	sql.Skim(text, dialect.Syntax, func(outline sql.Outline) {
-		a := newAnalyser(outline.Query, dialect, resolve, nil)
+		uses := spareUses.Get().(*[]use)
+		a := newAnalyser(outline.Query, dialect, resolve, (*uses)[:0])
 		a.outline, a.quiet = outline, 1
 		if result = a.run(outline.Query); a.needsAll || outline.Problems != nil || result.Unknown != nil && result.Unknown.Table == "" {
 			result = nil
 		}
+		clear(a.uses)
+		*uses = a.uses
+		spareUses.Put(uses)
 	})
 	return result
 }
@@ -28,7 +34,7 @@ func (a *analyser) skims() bool { return a.outline.Query != nil }
 
 func (a *analyser) read(q *sql.Query) {
 	a.outline.Read(q)
-	a.uses = append(a.uses, make([]use, a.outline.Exprs-len(a.uses))...)
+	a.uses = slices.Grow(a.uses, a.outline.Exprs-len(a.uses))[:a.outline.Exprs]
 }
 
 // skimSelection is [analyser.selection] for names alone.

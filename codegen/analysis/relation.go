@@ -200,7 +200,7 @@ func (a *analyser) deduplicated(r *relation) *relation {
 func (a *analyser) numberUnnamed(output *relation) []field {
 	fields := output.fields
 	style := a.rules.Unaliased
-	if style != dialects.NamedByPosition && style != dialects.NamedByCount || output.gap != nil {
+	if style != dialects.NamedByPosition && style != dialects.NamedByCount || output.gap != nil || output.find("").count == 0 {
 		return fields
 	}
 	fields, unnamed := slices.Clone(fields), 0

@@ -56,17 +56,20 @@ func (u *updater) update(name, text string) error {
 	return u.create(name, text)
 }
 
-// chunk is how much of a file is read at a time.
-const chunk = 1 << 20
+const (
+	chunk       = 1 << 20 // how much of a file is read or written at a time
+	createFlags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
+	createMode  = 0o666
+)
 
 func (u *updater) create(name, text string) error {
-	fd, err := unix.Openat(u.folder, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o666)
+	fd, err := createAt(u.folder, name)
 	if err != nil {
 		return err
 	}
 	for text != "" && err == nil {
 		var written int
-		written, err = unix.Write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+		written, err = write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
 		text = text[max(written, 0):]
 	}
 	if err := errors.Join(err, unix.Close(fd)); err != nil {

@@ -16,6 +16,11 @@ func (p *parser) items() []*Item {
 }
 
 func (p *parser) item() *Item {
+	if p.putOff != nil {
+		if item := p.skimItem(); item != nil {
+			return item
+		}
+	}
 	start := p.at
 	item := &Item{Aliases: p.leadingAlias()}
 	first := p.at

@@ -34,7 +34,7 @@ type scanner struct {
 
 // next returns the next token, or one of kind EOF.
 func (s *scanner) next() Token {
-	s.skip(isSpace)
+	s.skipSpace()
 	start := s.at
 	kind := s.scan()
 	return Token{Range: Range{start, s.at}, Kind: kind, Unclosed: s.unclosed}
@@ -103,6 +103,18 @@ func (s *scanner) skip(in func(byte) bool) {
 		at++
 	}
 	s.at = at
+}
+
+// skipSpace takes indentation eight bytes at a time, since that is much of what templates write.
+func (s *scanner) skipSpace() {
+	const indent = "        "
+	rest := s.text[s.at:]
+	for rest != "" && isSpace(rest[0]) {
+		for rest = rest[1:]; len(rest) >= len(indent) && rest[:len(indent)] == indent; {
+			rest = rest[len(indent):]
+		}
+	}
+	s.at = len(s.text) - len(rest)
 }
 
 // skipPast moves past the next closer, or to the end of the text.
@@ -359,4 +371,11 @@ func isSpace(c byte) bool        { return c == ' ' || c-'\t' <= '\r'-'\t' }
 func isDigit(c byte) bool        { return c-'0' <= 9 }
 func isLetter(c byte) bool       { return (c|0x20)-'a' <= 'z'-'a' || c == '_' || c >= 0x80 }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
-func isWordPart(c byte) bool     { return isAlphanumeric(c) || c == '$' }
+func isWordPart(c byte) bool     { return wordParts[c] }
+
+var wordParts = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isAlphanumeric(byte(c)) || c == '$'
+	}
+	return table
+}()

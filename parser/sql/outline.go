@@ -1,7 +1,8 @@
 package sql
 
 // An Outline is the tree of a query whose parts in brackets are read only when they are asked for.
-// Until then a subquery or the query of a CTE has nothing but its Range.
+// Until then a subquery or the query of a CTE has nothing but its Range. What cannot bear on the names
+// of columns is never read: an expression with an alias is opaque, and a set operation is its first arm.
 type Outline struct {
 	*Query
 	parser *parser
@@ -25,4 +26,38 @@ func (o Outline) Read(q *Query) {
 		*q = *p.readBracketedQuery()
 		o.TooDeep, o.Problems, o.Exprs = p.tooDeep, p.problems, p.exprs
 	}
+}
+
+// skimItem reads "expression AS name" without the expression. It reads nothing at any other item.
+func (p *parser) skimItem() *Item {
+	start := p.at
+	for ; !p.atItemEnd(); p.skip() {
+		if p.key() == "*" && (p.at == start || p.tokens[p.at-1].Kind == Dot) {
+			p.at = start
+			return nil
+		}
+	}
+	alias := p.at - 1
+	if alias < start+2 || p.tokens[alias-1].key != "as" || !p.tokens[alias].isName() {
+		p.at = start
+		return nil
+	}
+	p.at = alias - 1
+	item := &Item{Expr: p.node(start, Expr{})}
+	p.at = alias
+	item.Aliases = []Name{p.alias()}
+	item.Range = p.since(start)
+	return item
+}
+
+// skimArms moves past the rest of a query, from a set operator on, unless something there may change its columns.
+func (p *parser) skimArms() bool {
+	start := p.at
+	for ; !p.done(); p.skip() {
+		if key := p.key(); key == "corresponding" || key == "for" || key == "|>" || p.kind() == Semicolon || key == "by" && p.ahead(1).key == "name" {
+			p.at = start
+			return false
+		}
+	}
+	return true
 }

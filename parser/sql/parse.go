@@ -95,17 +95,19 @@ type lexeme struct {
 	opensQuery bool
 }
 
-// blanks turns the invisible characters that editors leave behind into as many spaces as they have bytes.
-var blanks = strings.NewReplacer("\u00a0", "  ", "\ufeff", "   ", "\u200b", "   ", "\u2003", "   ", "\u3000", "   ")
+// blanked turns the invisible characters that editors leave behind into as many spaces as they have bytes.
+func blanked(text string) string {
+	for _, blank := range [...]string{"\u00a0", "\ufeff", "\u200b", "\u2003", "\u3000"} {
+		text = strings.ReplaceAll(text, blank, "   "[:len(blank)])
+	}
+	return text
+}
 
 // readTokens lexes the text and pairs its brackets. One that is never closed becomes a stray closing one.
 func (p *parser) readTokens() {
-	s := scanner{text: p.text, syntax: p.syntax}
-	folded, isASCII := foldASCII(p.text)
-	if !isASCII {
-		s.text = blanks.Replace(p.text)
-	}
-	var open []int
+	s := scanner{text: blanked(p.text), syntax: p.syntax}
+	var folded strings.Builder
+	open := make([]int, 0, 16)
 	for token := s.next(); token.Kind != EOF; token = s.next() {
 		key := ""
 		if last := len(p.tokens) - 1; token.Kind == Number && last >= 0 && p.tokens[last].Kind == Dot && p.syntax.QuotedPaths {
@@ -118,10 +120,10 @@ func (p *parser) readTokens() {
 			}
 			continue
 		case Word, Operator, Comma, Dot:
-			key = token.In(folded)
+			key = foldASCII(token.In(p.text), &folded)
 			p.unsure = p.unsure || key == "|>" // a pipe changes the grammar before it too
 		case Open:
-			key, open = token.In(folded), append(open, len(p.tokens))
+			key, open = token.In(p.text), append(open, len(p.tokens))
 		case Close:
 			if last := len(open) - 1; last >= 0 {
 				p.pair(open[last])
@@ -148,20 +150,24 @@ func (p *parser) readTokens() {
 	p.limit = len(p.tokens)
 }
 
-// foldASCII returns text with its ASCII letters in lower case, so that offsets hold for both.
-func foldASCII(text string) (folded string, isASCII bool) {
-	var out strings.Builder
-	var chunk [512]byte
-	bits := byte(0)
-	for out.Grow(len(text)); text != ""; {
-		n := copy(chunk[:], text)
-		for i, c := range chunk[:n] {
-			chunk[i], bits = lower(c), bits|c
-		}
-		out.Write(chunk[:n])
-		text = text[n:]
+// foldASCII returns word with its ASCII letters in lower case. If that differs, it lies in space.
+func foldASCII(word string, space *strings.Builder) string {
+	same := 0
+	for same < len(word) && word[same]-'A' > 'Z'-'A' {
+		same++
 	}
-	return out.String(), bits < 0x80
+	if same == len(word) {
+		return word
+	}
+	if space.Cap()-space.Len() < len(word) {
+		space.Reset() // earlier words keep the old bytes
+		space.Grow(max(len(word), 512))
+	}
+	start := space.Len()
+	for i := range len(word) {
+		space.WriteByte(lower(word[i]))
+	}
+	return space.String()[start:]
 }
 
 // pair closes the bracket at index open with the token about to be added.
@@ -322,8 +328,8 @@ func nameOf(text string, token Token) Name {
 // path reads names joined by dots.
 func (p *parser) path() []Name {
 	size := 1
-	if p.ahead(1).Kind == Dot {
-		size = 2
+	for p.ahead(2*size-1).Kind == Dot {
+		size++
 	}
 	path := append(make([]Name, 0, size), p.name())
 	for p.kind() == Dot && p.ahead(1).isName() {

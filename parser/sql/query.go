@@ -124,6 +124,9 @@ func (p *parser) setOperation(tight bool) Body {
 		operand = func() Body { return p.setOperation(true) }
 	}
 	start, first := p.at, operand()
+	if p.putOff != nil && first != nil && p.atSetOperator() && p.skimArms() {
+		return first
+	}
 	var arms []Arm
 	for first != nil && p.atSetOperator() && tight == (p.key() == "intersect") {
 		before, arm := p.at, p.setOperator()

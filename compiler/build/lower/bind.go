@@ -40,10 +40,6 @@ func (l *lowerer) bind(written string) ir.Expression {
 	if len(b.tokens) == 0 {
 		return ir.Expression{written}
 	}
-	if model := l.modelNames(); model != nil {
-		known := l.indexOf(model)
-		b.known = &known
-	}
 	return b.cut()
 }
 
@@ -52,7 +48,7 @@ type binder struct {
 	text   string
 	tokens []sql.Token
 	target string       // the target's name as a qualifier
-	known  *columnIndex // nil if the columns are unknown
+	known  *columnIndex // nil until a bare name calls for it
 	// calls has, for each open bracket, the lower-case word before it, or "select" if it holds a subquery.
 	calls []string
 }
@@ -113,8 +109,12 @@ func (b *binder) isBareColumn(i int) bool {
 	if b.isDatePart(i) {
 		return false
 	}
-	if b.known == nil {
+	model := b.modelNames()
+	if model == nil {
 		return true
+	}
+	if b.known == nil {
+		b.known = new(b.indexOf(model))
 	}
 	name, _ := b.Dialect.ParseName(b.source(i))
 	_, isColumn := b.known.find(name)

@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,7 @@ func inferenceBy(analyse func() *analysis.Result) *inference {
 	result := analyse()
 	found := &inference{gap: result.Unknown}
 	if result.Unknown == nil {
+		found.columns = slices.Grow(found.columns, len(result.Columns))
 		for _, column := range result.Columns {
 			found.columns = append(found.columns, ir.Column{Name: column.Name, Type: column.Type})
 		}
@@ -61,10 +63,14 @@ func (l *lowerer) modelNames() []ir.Column {
 
 // loadedColumns returns the columns of the query, with their types if the table may have to follow them.
 func (l *lowerer) loadedColumns(load *ir.Load) []ir.Column {
-	if load.Schema.Policy == ir.Ignore && l.tableColumns() == nil {
-		return l.modelNames()
+	if l.needsTypes(load) {
+		return l.modelColumns()
 	}
-	return l.modelColumns()
+	return l.modelNames()
+}
+
+func (l *lowerer) needsTypes(load *ir.Load) bool {
+	return load.Schema.Policy != ir.Ignore || l.tableColumns() != nil
 }
 
 // modelColumns returns the columns that the node gives its relation, or nil if they are unknown.

@@ -19,14 +19,13 @@ func (l *lowerer) incremental(b *ir.Build) {
 	if l.Dialect.Statements.StageAsView {
 		load.Stage.Database, load.Stage.Schema = "", ""
 	}
-	load.Schema.Policy = l.schemaPolicy()
+	if load.Schema.Policy = l.schemaPolicy(); l.Form == Existing && l.needsTypes(load) {
+		l.Names = nil // which would be work done twice
+	}
 	load.UpdateOnly, load.NeverUpdate = l.updatedColumns(load.Key)
 	predicates := l.texts("predicates") // the older name, which wins in dbt
 	if predicates == nil {
 		predicates = l.texts("incremental_predicates")
-	}
-	for _, predicate := range predicates {
-		load.Predicates = append(load.Predicates, l.bind(predicate))
 	}
 
 	chosen := l.text("incremental_strategy")
@@ -35,6 +34,9 @@ func (l *lowerer) incremental(b *ir.Build) {
 		b.Watermark = l.watermark(load.Key)
 	}
 	if l.Form == Existing {
+		for _, predicate := range predicates {
+			load.Predicates = append(load.Predicates, l.bind(predicate))
+		}
 		b.Load, load.Rounded = load, l.rounded(b.Promised)
 		if name = l.ownLoad(cmp.Or(chosen, "default"), name, load); name != "watermark" {
 			b.Watermark = nil
@@ -49,7 +51,9 @@ func (l *lowerer) incremental(b *ir.Build) {
 
 	strategy := l.strategy(name, b.Settings)
 	if name == "microbatch" {
-		load.Window = &ir.Window{EventTime: l.bind(l.text("event_time")), Start: l.EventTimeStart, End: l.EventTimeEnd}
+		if eventTime := l.text("event_time"); l.Form == Existing {
+			load.Window = &ir.Window{EventTime: l.bind(eventTime), Start: l.EventTimeStart, End: l.EventTimeEnd}
+		}
 		l.require([]string{"event_time"}, "incremental_strategy", "the microbatch strategy")
 	}
 	if strategy == nil || l.Form != Existing {

@@ -31,6 +31,7 @@ const (
 	Place             // the IDs of a node and its reader; whether it comes before the reader, and whether it is a parent
 	Selected          // a node's ID
 	Columns           // a node's ID; those of its table
+	ColumnNames       // the same, without their types
 	CertainColumns    // the same, as far as they follow from the project alone
 	TranslatedColumns // the same, as the transpiler knows them
 	Readers           // a node's ID; the outlines of the nodes that refer to it, and which of them are selected

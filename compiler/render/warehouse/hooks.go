@@ -32,10 +32,10 @@ func (o *Offline) postHooks(n *graph.Node) []postHook {
 			request.Query = o.firstBuild(n).Text
 		}
 		var hooks []postHook
-		table := o.built(n)
 		for _, i := range runOrder(n) {
-			hook := configured[i]
-			request.Warehouse = &view{Offline: o, node: n, built: true, builtBefore: n.Index, own: &ownTable{table: table}}
+			hook, earlier, own := configured[i], hooks, &ownTable{}
+			own.find = func() { own.table = o.afterHooks(n, o.built(n), earlier...) }
+			request.Warehouse = &view{Offline: o, node: n, built: true, builtBefore: n.Index, own: own}
 			outcome, err := o.renderer.Hook(n, hook, request)
 			run := postHook{index: i, at: hook.Span.Or(n.Span), failed: err != nil, varies: outcome.AskedForm || len(outcome.Reads.Facts) > 0}
 			for _, statement := range outcome.Statements {
@@ -44,7 +44,7 @@ func (o *Offline) postHooks(n *graph.Node) []postHook {
 			for _, statement := range sql.Split(outcome.Text.Value, o.dialect.Syntax) {
 				run.statements = append(run.statements, statement.In(outcome.Text.Value))
 			}
-			hooks, table = append(hooks, run), o.afterHooks(n, table, run)
+			hooks = append(hooks, run)
 		}
 		return hooks
 	})

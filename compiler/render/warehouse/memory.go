@@ -12,12 +12,13 @@ import (
 // A TableMemo keeps the columns of nodes from one snapshot of a workspace to the next. The zero TableMemo is empty.
 type TableMemo struct {
 	// A table is nil if its columns are unknown, since the reason holds on to a whole snapshot.
-	tables, certain reads.Memo[*Table]
+	tables, names, certain reads.Memo[*Table]
 }
 
 // Retain forgets the nodes that keep does not want.
 func (m *TableMemo) Retain(keep func(id string) bool) {
 	m.tables.Retain(keep)
+	m.names.Retain(keep)
 	m.certain.Retain(keep)
 }
 
@@ -63,7 +64,10 @@ func (k *keptTable) get(o *Offline, n *graph.Node, as reads.Part, compute func(*
 
 func (o *Offline) recall(n *graph.Node, as reads.Part, compute func(*Offline) *Table) *Table {
 	memo := &o.memory.tables
-	if as == reads.CertainColumns {
+	switch as {
+	case reads.ColumnNames:
+		memo = &o.memory.names
+	case reads.CertainColumns:
 		memo = &o.memory.certain
 	}
 	now := func(input reads.Input) reads.Digest { return o.digestWithin(input, n.Index) }
@@ -109,7 +113,7 @@ func (o *Offline) Digest(input reads.Input) reads.Digest {
 // digestWithin waits for no node after the one at last. The graph's order may have changed since input was read.
 func (o *Offline) digestWithin(input reads.Input, last int) reads.Digest {
 	switch input.Of {
-	case reads.Place, reads.Columns, reads.CertainColumns, reads.TranslatedColumns:
+	case reads.Place, reads.Columns, reads.ColumnNames, reads.CertainColumns, reads.TranslatedColumns:
 	default:
 		return o.renderer.Digest(input)
 	}
@@ -123,6 +127,8 @@ func (o *Offline) digestWithin(input reads.Input, last int) reads.Digest {
 	case n.Index > last && n.Kind != project.Source && n.Kind != project.Seed:
 	case input.Of == reads.Columns:
 		return o.Table(n).digest()
+	case input.Of == reads.ColumnNames:
+		return o.names(n).digest()
 	case input.Of == reads.CertainColumns:
 		return o.certain(n).digest()
 	default:

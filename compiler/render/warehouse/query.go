@@ -9,6 +9,7 @@ import (
 	"drydock/codegen/transpile"
 	"drydock/compiler/graph"
 	"drydock/compiler/jinja/value"
+	"drydock/compiler/load/project"
 	"drydock/compiler/load/reads"
 	"drydock/compiler/render/dbt"
 	"drydock/compiler/render/dbt/api"
@@ -159,7 +160,12 @@ func (q *Query) Columns() *analysis.Result {
 func (q *Query) Names() *analysis.Result {
 	q.naming.Do(func() {
 		o := q.offline.Noting(q.Node)
-		resolve := o.resolver(func(n *graph.Node, name dialects.Relation) *Table { return o.tableOf(n, name, o.builtBefore(q.Node)) })
+		resolve := o.resolver(func(n *graph.Node, name dialects.Relation) *Table {
+			if n != nil && n.Kind == project.Model && n.Index < o.builtBefore(q.Node) && o.link == nil {
+				return o.names(n)
+			}
+			return o.tableOf(n, name, o.builtBefore(q.Node))
+		})
 		q.named = analysis.Names(q.Text.Value, o.dialect, resolve)
 		q.offline.trail.join(o.trail)
 	})

@@ -37,13 +37,21 @@ func (o *Offline) Table(n *graph.Node) *Table {
 	if n = o.graph.Current(n); o.link != nil && !n.IsEphemeral() {
 		return o.fromCatalog(n.Relation)
 	}
-	return o.known(n).table.get(o, n, reads.Columns, func(o *Offline) *Table {
-		declared := o.built(n)
-		if declared.Known {
-			declared = o.afterHooks(n, declared, o.postHooks(n)...)
-		}
-		return o.completed(n, declared, o.isKept(n))
-	})
+	return o.known(n).table.get(o, n, reads.Columns, func(o *Offline) *Table { return o.finished(n, o.built(n)) })
+}
+
+// names is a quicker [Offline.Table], whose columns may lack their types.
+func (o *Offline) names(n *graph.Node) *Table {
+	n = o.graph.Current(n)
+	return o.known(n).names.get(o, n, reads.ColumnNames, func(o *Offline) *Table { return o.finished(n, o.fromProject(n, (*Query).Names)) })
+}
+
+// finished returns what its post-hooks and the catalog make of the table that n is built as.
+func (o *Offline) finished(n *graph.Node, built *Table) *Table {
+	if built.Known {
+		built = o.afterHooks(n, built, o.postHooks(n)...)
+	}
+	return o.completed(n, built, o.isKept(n))
 }
 
 // built returns the columns that the first build gives n, before its post-hooks.
