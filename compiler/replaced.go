@@ -23,6 +23,9 @@ type replacing struct {
 // replacementsAt returns those of the project's macros that dbt might call at a point of the node's script.
 func (f *formCompiler) replacementsAt(point macros.Point) []macros.Replacement {
 	all := f.engine.Macros().Replacements(f.node.Package)[point]
+	if !slices.ContainsFunc(all, func(r macros.Replacement) bool { return r.With != "" }) {
+		return all
+	}
 	return slices.DeleteFunc(slices.Clone(all), func(r macros.Replacement) bool {
 		key, wanted, hasValue := strings.Cut(r.With, "=")
 		switch settings := f.node.Config; {

@@ -116,7 +116,12 @@ func (d *Dialect) ColumnKey(stored string) string {
 }
 
 func (d *Dialect) isBare(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, d.needsQuotes)
+	for _, r := range name {
+		if (r|0x20 < 'a' || r|0x20 > 'z') && d.needsQuotes(r) {
+			return false
+		}
+	}
+	return name != ""
 }
 
 func (d *Dialect) needsQuotes(r rune) bool {

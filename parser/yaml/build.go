@@ -17,7 +17,7 @@ type builder struct {
 	anchors     map[*goyaml.Node]subtree
 	growth      int // what aliases have added so far
 	overLimit   bool
-	spare       []Node
+	spare       []Node // one for each of the library's nodes
 	diagnostics source.Diagnostics
 }
 
@@ -34,10 +34,15 @@ func (t *subtree) adopt(child subtree) *Node {
 	return child.Node
 }
 
-func (b *builder) newNode(start int) *Node {
-	if len(b.spare) == 0 {
-		b.spare = make([]Node, 32)
+func count(n *goyaml.Node) int {
+	total := 1
+	for _, child := range n.Content {
+		total += count(child)
 	}
+	return total
+}
+
+func (b *builder) newNode(start int) *Node {
 	n := &b.spare[0]
 	b.spare = b.spare[1:]
 	n.Span = b.span(start, start)
@@ -122,6 +127,8 @@ func (b *builder) scalar(n *Node, from *goyaml.Node) {
 		// Escapes, folding or an anchor hide its end. The bound keeps one long line linear.
 		firstLine, _, _ := strings.Cut(written[:min(len(written), 4*length+64)], "\n")
 		length = len(firstLine)
+	} else {
+		n.Text = written[quotes : length-quotes] // so that the library's copy is not kept
 	}
 	b.end = n.Span.Start + int32(length)
 	n.Span.End = b.end

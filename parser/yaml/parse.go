@@ -44,6 +44,7 @@ func ParseAt(text string, at source.Span) (*Node, source.Diagnostics) {
 	if decoded == nil {
 		return &Node{Span: b.span(0, 0)}, nil
 	}
+	b.spare = make([]Node, count(decoded))
 	root := b.build(decoded, 0)
 	if b.diagnostics.HasErrors() {
 		return nil, b.diagnostics

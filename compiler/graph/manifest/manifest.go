@@ -76,9 +76,7 @@ func FlatGraph(g *graph.Graph) *value.Dict {
 				if strings.HasPrefix(n.OriginalPath, "<") { // made for the command line, such as the call of run-operation
 					continue
 				}
-				byID.Put(n.ID, value.Deferred(func() *value.Dict {
-					return build(valueOptions{readOnly: true}, g.Project.Target.Dialect, n, (*describer).nodeFields)
-				}))
+				byID.Put(n.ID, flatNode(g.Project.Target.Dialect, n))
 			}
 			return byID
 		})

@@ -33,13 +33,30 @@ func Model(dialect *dialects.Dialect, n *graph.Node, query string) *value.Dict {
 	if !n.IsExecutable() {
 		return model
 	}
-	return model.WithShortcut(func(key string) (value.Value, bool) {
-		if key == "config" {
-			return ownSettings(), true
-		}
-		text := nameOf(n, key)
-		return value.Str(text), text != ""
+	return model.WithShortcut(func(key string) (value.Value, bool) { return byName(n, key, ownSettings) })
+}
+
+// flatNode returns n as it stands in `graph`. Those who walk that pass over most nodes after a look at a name or a setting.
+func flatNode(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
+	how := valueOptions{readOnly: true}
+	node := value.Deferred(func() *value.Dict { return build(how, dialect, n, (*describer).nodeFields) })
+	if !n.IsExecutable() {
+		return node
+	}
+	settings := value.Deferred(func() *value.Dict { return build(how, dialect, n, (*describer).configFields) })
+	value.Freeze(settings).WithShortcut(func(key string) (value.Value, bool) {
+		return n.Config.Get(key), config.CanonicalKey(key) == key
 	})
+	return node.WithShortcut(func(key string) (value.Value, bool) { return byName(n, key, func() *value.Dict { return settings }) })
+}
+
+// byName is a [value.Shortcut] for the names and the config of an executable node.
+func byName(n *graph.Node, key string, settings func() *value.Dict) (value.Value, bool) {
+	if key == "config" {
+		return settings(), true
+	}
+	text := nameOf(n, key)
+	return value.Str(text), text != ""
 }
 
 // plainSetting is a [value.Shortcut] for the settings that need no copy.
@@ -63,11 +80,11 @@ func nameOf(n *graph.Node, key string) string {
 	case "package_name":
 		return n.Package.Name
 	case "database":
-		return n.Relation.Database
+		return n.OwnRelation().Database
 	case "schema":
-		return n.Relation.Schema
+		return n.OwnRelation().Schema
 	case "alias":
-		return n.Relation.Identifier
+		return n.OwnRelation().Identifier
 	}
 	return ""
 }

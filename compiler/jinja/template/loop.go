@@ -84,7 +84,7 @@ func (tag *forTag) run(f *frame, items value.Value, depth int) error {
 		return f.fail(tag.iterableSpan, value.Errorf("%v", err).
 			WithHint("loop over a list, dict or string; where there may be none, write `x or []`"))
 	}
-	l := &loop{tag: tag, frame: f, items: items, iterator: iterator, index: -1, length: -1, depth: depth}
+	l := &loop{tag: tag, frame: f, thread: f.Thread, items: items, iterator: iterator, index: -1, length: -1, depth: depth}
 	// Jinja runs the else unless some turn reached the end of the body.
 	completed := false
 	for more := true; more; {
@@ -108,6 +108,7 @@ func (tag *forTag) run(f *frame, items value.Value, depth int) error {
 type loop struct {
 	tag      *forTag
 	frame    *frame
+	thread   *Thread // since the frame may have passed to another by the time that a loop which was kept is read
 	items    value.Value
 	iterator value.Iterator
 	ahead    []value.Value // taken early, to tell what is last
@@ -123,7 +124,11 @@ type loop struct {
 func (l *loop) turn() (more bool, err error) {
 	var item value.Value
 	if len(l.ahead) > 0 {
-		item, l.ahead = l.ahead[0], l.ahead[1:]
+		if item = l.ahead[0]; len(l.ahead) == 1 {
+			l.ahead = l.ahead[:0] // for the next turn's loop.last
+		} else {
+			l.ahead = l.ahead[1:]
+		}
 	} else if item, err = l.fetch(); item == nil {
 		return false, err
 	}
@@ -145,7 +150,7 @@ func (l *loop) fetch() (value.Value, error) {
 	l.fetching = true
 	defer func() { l.fetching = false }()
 	for {
-		if err := l.frame.Spend(1); err != nil {
+		if err := l.thread.Spend(1); err != nil {
 			return nil, err
 		}
 		item, err := l.iterator.Next()

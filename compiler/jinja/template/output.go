@@ -35,7 +35,7 @@ var buffers = sync.Pool{New: func() any { return new(buffer) }}
 // A sink describes the innermost capture.
 type sink struct {
 	textStart, segmentStart int
-	mapped                  bool
+	mapped, discards        bool
 	native                  *nativeResult // nil unless this is a native render's own output
 }
 
@@ -52,9 +52,11 @@ func (o *output) beginCapture(into sink) (outer sink) {
 
 // endCapture returns the captured text, or drops it if what wrote it ended in err.
 func (o *output) endCapture(outer sink, err error) (captured source.Text) {
-	if text := o.text[o.textStart:]; err == nil && string(text) == o.lastWritten {
+	switch text := o.text[o.textStart:]; {
+	case err != nil || o.discards:
+	case string(text) == o.lastWritten:
 		captured.Value = o.lastWritten // many macros only pass on a whole query
-	} else if err == nil {
+	default:
 		captured.Value = string(text)
 	}
 	if err == nil && o.mapped {

@@ -85,6 +85,12 @@ func (t *Thread) Render(template *Template) (source.Text, error) {
 	return t.run(template, sink{mapped: !t.options.Unmapped})
 }
 
+// Run is [Thread.Render] for a caller that has no use for the output.
+func (t *Thread) Run(template *Template) error {
+	_, err := t.run(template, sink{discards: true})
+	return err
+}
+
 // run evaluates a template as the outermost code, or within a function's call.
 func (t *Thread) run(template *Template, into sink) (source.Text, error) {
 	root := template.root
@@ -100,6 +106,7 @@ func (t *Thread) run(template *Template, into sink) (source.Text, error) {
 	outer := t.beginCapture(into)
 	err := root.body(f)
 	text := t.endCapture(outer, err)
+	f.leave(root)
 	if isReturn(err) && !t.InMacro() {
 		return source.Text{}, t.fail(t.returnSite, value.Errorf("return() is used outside a macro").
 			WithHint("print the value with {{ ... }} instead"))

@@ -3,6 +3,7 @@ package template
 import (
 	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"drydock/compiler/jinja/value"
@@ -32,19 +33,27 @@ type Thread struct {
 	options Options
 	output
 	budget
+	scratch
+	borrowed *scratch // to give that back in; may be nil
 
-	root       *frame // of the outermost template
-	stack      []activation
+	root       *frame    // of the outermost template
 	site       *callSite // of the call being made
 	autoescape bool
 	marks      *nativeResult // nil outside a native render
-	spare      []value.Value // see allocate
-	idle       *frame        // leads, through outer, to the frames that can be used again
 	growing    *growingTexts // nil until a long text is added to
 
 	returned   value.Value // what return() is carrying to its macro
 	returnSite source.Span
 }
+
+// scratch is the space that a thread works in. Most threads are short, so each passes it on to another.
+type scratch struct {
+	stack []activation
+	spare []value.Value // see allocate
+	idle  *frame        // leads, through outer, to the frames that can be used again
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // An activation is a running macro, call block or recursive loop.
 type activation struct {
@@ -64,7 +73,17 @@ func (a activation) macro() *Macro {
 
 // NewThread returns a thread that takes its names from host.
 func NewThread(host Host, options Options) *Thread {
-	return &Thread{host: host, options: options}
+	borrowed := scratches.Get().(*scratch)
+	return &Thread{host: host, options: options, scratch: *borrowed, borrowed: borrowed}
+}
+
+// Release lets another thread have the space that t has worked in. Nothing may be running on t, but it stays usable.
+func (t *Thread) Release() {
+	if t.borrowed != nil {
+		*t.borrowed = t.scratch
+		scratches.Put(t.borrowed)
+		t.scratch, t.borrowed, t.root = scratch{}, nil, nil
+	}
 }
 
 // Host implements [value.Thread].
@@ -151,9 +170,6 @@ func (t *Thread) push(a activation) error {
 	if t.options.Trace {
 		a.via = a.call(t.via())
 	}
-	if t.stack == nil {
-		t.stack = make([]activation, 0, 4)
-	}
 	t.stack = append(t.stack, a)
 	return nil
 }
@@ -168,9 +184,9 @@ func (t *Thread) via() *source.Call {
 }
 
 // allocate cuts n slots from a larger block. They are never handed out again,
-// so closures and called functions may keep them.
+// so called functions may keep them.
 func (t *Thread) allocate(n int) []value.Value {
-	const blockSize = 16
+	const blockSize = 32
 	if n > len(t.spare) {
 		t.spare = make([]value.Value, max(n, blockSize))
 	}
@@ -190,11 +206,11 @@ type frame struct {
 func (t *Thread) newFrame(fn *function, outer *frame, macro *Macro) *frame {
 	f := t.idle
 	if f == nil {
-		f = &frame{Thread: t}
+		f = new(frame)
 	}
-	t.idle, f.outer, f.macro = f.outer, outer, macro
+	t.idle, f.Thread, f.outer, f.macro = f.outer, t, outer, macro
 	if cap(f.slots) < fn.slots {
-		f.slots = t.allocate(fn.slots)
+		f.slots = make([]value.Value, fn.slots)
 	}
 	f.slots = f.slots[:fn.slots]
 	return f

@@ -25,8 +25,11 @@ func identify(v Value) (identity, bool) {
 // Freeze makes every list, dict and set within v read-only, and returns v.
 // Changing one is then [ErrFrozen]. Parts that are already frozen are only read.
 func Freeze[V Value](v V) V {
+	if !IsContainer(v) {
+		return v
+	}
 	var seenTuples map[identity]bool
-	for pending := []Value{v}; len(pending) > 0; {
+	for pending := append(make([]Value, 0, 64), v); len(pending) > 0; {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		switch next := next.(type) {

@@ -8,16 +8,24 @@ type deferred struct {
 	fill func() *Dict
 	// original is what a dict from [Thaw] will copy. It is nil once it has.
 	original *Dict
-	shortcut Shortcut // nil once it is filled
+	shortcut Shortcut // nil once it is filled, unless it is frozen
 }
 
 // A Shortcut gives the value that a deferred dict will have under a key, or nil for none. It returns false if it cannot tell.
 type Shortcut func(key string) (v Value, known bool)
 
 // Deferred returns a dict that takes over the entries of fill's when it is first used.
-func Deferred(fill func() *Dict) *Dict { return &Dict{later: &deferred{fill: fill}} }
+func Deferred(fill func() *Dict) *Dict {
+	both := &struct {
+		Dict
+		deferred
+	}{deferred: deferred{fill: fill}}
+	both.later = &both.deferred
+	return &both.Dict
+}
 
-// WithShortcut lets a dict from [Deferred] stay unfilled while only keys that shortcut knows are read. It returns d, which must not be frozen later.
+// WithShortcut lets a dict from [Deferred] stay unfilled while only keys that shortcut knows are read. It returns d.
+// If d is frozen later, the values that shortcut gives have to be frozen too.
 func (d *Dict) WithShortcut(shortcut Shortcut) *Dict {
 	d.later.shortcut = shortcut
 	return d
@@ -50,7 +58,7 @@ func (d *Dict) fillOnce() {
 			Freeze(filled)
 		}
 		d.keys, d.values, d.borrowed, d.later.original = filled.keys, filled.values, filled.borrowed, nil
-		if d.later.shortcut != nil { // only then, since other goroutines read a frozen dict's
+		if !d.frozen { // it may change from now on, while other goroutines read a frozen dict's
 			d.later.shortcut = nil
 		}
 	})

@@ -22,7 +22,12 @@ func NewDict(size int) *Dict {
 	if size == 0 {
 		return &Dict{}
 	}
-	return &Dict{keys: &keyTable{keys: make([]tableKey, 0, size)}, values: make([]Value, 0, size)}
+	both := &struct {
+		Dict
+		keyTable
+	}{Dict{values: make([]Value, 0, size)}, keyTable{keys: make([]tableKey, 0, size)}}
+	both.Dict.keys = &both.keyTable
+	return &both.Dict
 }
 
 // TypeName implements [Value].
@@ -196,7 +201,9 @@ func MakeDict(args Args) (*Dict, error) {
 	}
 	d := NewDict(len(args.Keywords))
 	if len(args.Positional) == 1 {
-		if err := d.updateFrom(args.Positional[0]); err != nil {
+		if from, isDict := args.Positional[0].(*Dict); isDict {
+			d = from.Copy()
+		} else if err := d.updateFrom(args.Positional[0]); err != nil {
 			return nil, err
 		}
 	}

@@ -84,7 +84,9 @@ func evaluate[T any](r Renderer, text string, at source.Span, run func(*template
 	compiled := compile(text)
 	whole, err := compiled.whole, compiled.err
 	if err == nil {
-		result, err = run(template.NewThread(r, template.Options{Stop: r.Stop}), compiled.template)
+		thread := template.NewThread(r, template.Options{Stop: r.Stop})
+		result, err = run(thread, compiled.template)
+		thread.Release()
 	}
 	if err == nil {
 		return result, nil

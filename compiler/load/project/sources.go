@@ -176,6 +176,7 @@ func (f *file) tableSettings(s, table *yaml.Node) []config.Setting {
 	settings := slices.DeleteFunc(settingsOf(yaml.Overlay(owners[1], owners[3])), func(s config.Setting) bool {
 		return s.Key == "freshness" || s.Key == "meta"
 	})
+	settings = slices.Grow(settings, 5)
 	set := func(key string, v value.Value) {
 		settings = append(settings, config.Setting{Key: key, Value: v, Span: table.Span})
 	}

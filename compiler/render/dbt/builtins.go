@@ -99,7 +99,7 @@ func (c *context) aboutNode(name string) value.Value {
 	case "this":
 		return c.this()
 	case "model":
-		return c.keep(name, c.model)
+		return c.describeNode()
 	case "database":
 		return value.StrOrNone(c.node.Relation.Database)
 	case "schema":
@@ -122,13 +122,15 @@ func (c *context) aboutNode(name string) value.Value {
 	return nil
 }
 
-func (c *context) model() value.Value {
-	model := manifest.Model(c.native.dialect, c.node, c.Query.Value)
-	if c.Batch != nil {
-		c.outcome.AskedBatch = true
-		c.Batch.addTo(model)
+func (c *context) describeNode() value.Value {
+	if c.model == nil {
+		model := manifest.Model(c.native.dialect, c.node, c.Query.Value)
+		if c.model = model; c.Batch != nil {
+			c.outcome.AskedBatch = true
+			c.Batch.addTo(model)
+		}
 	}
-	return model
+	return c.model
 }
 
 func (c *context) hookList(key string) value.Value {

@@ -34,7 +34,8 @@ type context struct {
 	// and from its start if that has happened often.
 	changes bool
 	// kept holds the values that must be the same object each time a template names them.
-	kept map[string]value.Value
+	kept       map[string]value.Value
+	model, own value.Value // `model` and the node's relation, once they are named
 	// added holds the names that templates have put into `context`.
 	added *value.Dict
 
@@ -62,6 +63,7 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 			attempt.found = &findings{}
 		}
 		err := work(&attempt)
+		attempt.thread.Release()
 		if c.changes || !errors.Is(err, value.ErrFrozen) {
 			err = attempt.session.firstError(err)
 			attempt.noteEnd(err)
@@ -123,6 +125,7 @@ func (c *context) EnterMacro(t *template.Thread, m *template.Macro) {
 // Measure implements [template.Holder].
 func (c *context) Measure(held *value.Footprint) {
 	held.Add(c.added)
+	held.Add(c.model)
 	for _, v := range c.kept {
 		held.Add(v)
 	}
@@ -170,21 +173,14 @@ func (c *context) render(span source.Span) (source.Text, error) {
 
 // renderSetting renders the text of a setting, such as a hook, which was written at or inside at.
 func (c *context) renderSetting(text string, at source.Span) (source.Text, error) {
-	return c.render(c.settingSpan(text, at))
-}
-
-// settingSpan returns the same span each time, so that the text is compiled once.
-func (c *context) settingSpan(text string, at source.Span) source.Span {
-	span, ok := c.settings.Load(setting{text, at})
-	if !ok {
-		span, _ = c.settings.LoadOrStore(setting{text, at}, locate(text, at))
+	if !jinja.HasSyntax(text) {
+		return source.Verbatim(locate(text, at)), nil
 	}
-	return span.(source.Span)
-}
-
-type setting struct {
-	text string
-	at   source.Span
+	t, err := c.compileSetting(text, at)
+	if err != nil {
+		return source.Text{}, err
+	}
+	return c.thread.Render(t)
 }
 
 // renderString renders text that a template computed, on behalf of the call at span.

@@ -82,7 +82,7 @@ type Engine struct {
 // perRun is what the evaluations of one run share.
 type perRun struct {
 	templates        sync.Map // of source.Span to compiled
-	settings         sync.Map // of setting to the source.Span that reads it
+	settings         sync.Map // of setting to compiled
 	names            sync.Map // of nameKey to generatedName
 	runaways         atomic.Int32
 	reruns           atomic.Int32
@@ -159,6 +159,22 @@ func (e *Engine) compile(span source.Span) (*template.Template, error) {
 	if !ok {
 		t, err := template.Compile(span)
 		entry, _ = e.templates.LoadOrStore(span, compiled{t, err})
+	}
+	result := entry.(compiled)
+	return result.template, result.err
+}
+
+type setting struct {
+	text string
+	at   source.Span
+}
+
+// compileSetting is [Engine.compile] for a text that was written at or inside at.
+func (e *Engine) compileSetting(text string, at source.Span) (*template.Template, error) {
+	entry, ok := e.settings.Load(setting{text, at})
+	if !ok {
+		t, err := template.Compile(locate(text, at))
+		entry, _ = e.settings.LoadOrStore(setting{text, at}, compiled{t, err})
 	}
 	result := entry.(compiled)
 	return result.template, result.err

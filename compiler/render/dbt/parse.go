@@ -12,6 +12,7 @@ import (
 	"drydock/compiler/load/project"
 	"drydock/compiler/render/macros"
 	"drydock/internal/parallel"
+	"drydock/parser/jinja"
 	"drydock/parser/source"
 )
 
@@ -119,8 +120,15 @@ func (e *Engine) discoverBody(n *graph.Node) (settings []config.Setting, varies 
 }
 
 func renderBody(c *context) error {
-	_, err := c.body()
-	return err
+	if n := c.node; n.Test != nil || n.Language != project.SQL || !jinja.HasSyntax(n.Body.Text()) {
+		_, err := c.body()
+		return err
+	}
+	t, err := c.compile(c.node.Body)
+	if err != nil {
+		return err
+	}
+	return c.thread.Run(t)
 }
 
 func (o *Outcome) varies() bool { return o.AskedForm || o.AskedCommand }

@@ -36,7 +36,7 @@ func refer(t value.Thread, kind project.Kind, function string, args value.Args) 
 	reference.Span = c.blame(t.ArgSpan(len(args.Positional) - 1))
 	if c.parsing() {
 		c.found.refs = append(c.found.refs, reference)
-		return c.relation(c.node.Relation, api.Untyped), t.Spend(value.RecordSteps(0)) // what it means is not known yet
+		return c.ownRelation(), t.Spend(value.RecordSteps(0)) // what it means is not known yet
 	}
 	target, err := c.renderer.resolve(c.node, reference)
 	if err != nil {
@@ -149,7 +149,14 @@ func (c *context) this() value.Value {
 		}
 		return value.None
 	}
-	return c.relation(c.node.Relation, api.Untyped)
+	return c.ownRelation()
+}
+
+func (c *context) ownRelation() value.Value {
+	if c.own == nil {
+		c.own = c.relation(c.node.Relation, api.Untyped)
+	}
+	return c.own
 }
 
 // eventTime returns the event_time column of target as a query has to write it.

@@ -171,7 +171,7 @@ func (c varObject) Call(t value.Thread, args value.Args) (value.Value, error) {
 			return v, nil
 		}
 		if c.project.CLIVars().Get(key) == v {
-			if _, err := c.compile(c.settingSpan(string(v), c.blame(t.CallSite()))); err != nil { // which quotes what may be a secret
+			if _, err := c.compileSetting(string(v), c.blame(t.CallSite())); err != nil { // which quotes what may be a secret
 				return nil, value.Errorf("the text that --vars gives %q is not a valid template", key).
 					WithHint("var() renders it; to keep it as it is, put {%% raw %%} and {%% endraw %%} around it")
 			}

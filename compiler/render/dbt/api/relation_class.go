@@ -66,7 +66,7 @@ func (a *Adapter) createRelationFrom(t value.Thread, args value.Args) (value.Val
 	}
 	relation := a.projectRelation(textAt(node, "database"), textAt(node, "schema"), nodeIdentifier(node), Untyped)
 	if own := itemAt(node, "quoting"); own != nil {
-		choose(&relation.name.Quote, own)
+		choose(&relation.name.Quote, partsOf(own))
 	}
 	return relation.incorporate(t, value.Args{Keywords: args.Keywords})
 }

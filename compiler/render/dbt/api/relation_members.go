@@ -100,11 +100,20 @@ func partsDict(values ...value.Value) *value.Dict {
 	return dict
 }
 
+// partValues holds what is given for each of the parts, or nil.
+type partValues [len(parts)]value.Value
+
+func partsOf(mapping value.Value) (given partValues) {
+	for i, part := range parts {
+		given[i] = itemAt(mapping, part)
+	}
+	return given
+}
+
 // bindParts returns the arguments of a method whose parameters are the parts.
-func bindParts(method string, args value.Args) (*value.Dict, error) {
-	var database, schema, identifier value.Value
-	err := args.Bind(method, "database?", &database, "schema?", &schema, "identifier?", &identifier)
-	return partsDict(database, schema, identifier), err
+func bindParts(method string, args value.Args) (given partValues, err error) {
+	err = args.Bind(method, "database?", &given[0], "schema?", &given[1], "identifier?", &given[2])
+	return given, err
 }
 
 func policyValue(policy dialects.Policy) value.Value {
@@ -120,18 +129,18 @@ func policyPart(policy *dialects.Policy, part string) *bool {
 }
 
 // choose applies the choices that are not None.
-func choose(policy *dialects.Policy, choices value.Value) {
-	for _, part := range parts {
-		if choice := itemAt(choices, part); !value.IsAbsent(choice) {
-			*policyPart(policy, part) = value.Truth(choice)
+func choose(policy *dialects.Policy, choices partValues) {
+	for i, choice := range choices {
+		if !value.IsAbsent(choice) {
+			*policyPart(policy, parts[i]) = value.Truth(choice)
 		}
 	}
 }
 
 // move applies the parts that path holds. None removes one.
-func (r *Relation) move(path value.Value) {
+func (r *Relation) move(path partValues) {
 	for i, name := range [...]*string{&r.name.Database, &r.name.Schema, &r.name.Identifier} {
-		if given := itemAt(path, parts[i]); given != nil {
+		if given := path[i]; given != nil {
 			*name = value.TextOf(given)
 		}
 	}
@@ -169,13 +178,13 @@ func (r Relation) incorporate(_ value.Thread, args value.Args) (value.Value, err
 	for _, field := range args.Keywords {
 		switch field.Name {
 		case "path":
-			r.move(field.Value)
+			r.move(partsOf(field.Value))
 		case "type":
 			r.kind = RelationType(value.TextOf(field.Value))
 		case "quote_policy":
-			choose(&r.name.Quote, field.Value)
+			choose(&r.name.Quote, partsOf(field.Value))
 		case "include_policy":
-			choose(&r.name.Include, field.Value)
+			choose(&r.name.Include, partsOf(field.Value))
 		case "information_schema_view":
 			r.showView(value.TextOf(field.Value))
 		case "limit":
@@ -213,13 +222,13 @@ func (r *Relation) matches(_ value.Thread, args value.Args) (value.Value, error)
 	if err != nil {
 		return nil, err
 	}
-	given := value.NewDict(path.Len())
-	for part, name := range path.All() {
+	var given partValues
+	for i, name := range path {
 		if !value.IsAbsent(name) {
-			given.Put(value.ToString(part), name)
+			given[i] = name
 		}
 	}
-	if given.Len() == 0 {
+	if !slices.ContainsFunc(given[:], func(name value.Value) bool { return name != nil }) {
 		return nil, value.Errorf("matches() needs a database, schema or identifier")
 	}
 	other := *r

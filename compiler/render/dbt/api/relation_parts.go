@@ -49,7 +49,7 @@ var partSetMembers = class.Members[*partSet]{
 	{Name: "replace_dict", Call: func(p *partSet, _ value.Thread, args value.Args) (value.Value, error) {
 		var changes value.Value
 		err := args.Bind("replace_dict", "dct", &changes)
-		return p.with(changes), err
+		return p.with(partsOf(changes)), err
 	}},
 	{Name: "replace", Call: func(p *partSet, _ value.Thread, args value.Args) (value.Value, error) {
 		changes, err := bindParts("replace", args)
@@ -68,12 +68,11 @@ func (p *partSet) part(_ value.Thread, args value.Args) (value.Value, error) {
 	return itemAt(p.Mapping, key), nil
 }
 
-func (p *partSet) with(changes value.Value) *partSet {
-	values := make([]value.Value, len(parts))
+func (p *partSet) with(changes partValues) *partSet {
 	for i, part := range parts {
-		if values[i] = itemAt(changes, part); values[i] == nil {
-			values[i] = itemAt(p.Mapping, part)
+		if changes[i] == nil {
+			changes[i] = itemAt(p.Mapping, part)
 		}
 	}
-	return &partSet{partsDict(values...), p.class}
+	return &partSet{partsDict(changes[:]...), p.class}
 }
