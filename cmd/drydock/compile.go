@@ -10,6 +10,7 @@ import (
 
 	"drydock/compiler"
 	"drydock/compiler/tools/cache"
+	"drydock/internal/heap"
 	"drydock/parser/highlight"
 	"drydock/parser/source"
 )
@@ -55,6 +56,7 @@ func (c *compileCommand) run(cmd *cobra.Command) error {
 		return usageError("--event-time-start must come before --event-time-end")
 	}
 	if c.watch {
+		heap.Adopt(heap.Responsive)
 		return c.watchProject(cmd)
 	}
 	kept := cache.New(c.options, fmt.Sprint(c.format, c.print, c.fold, c.quiet, wantsColor(cmd.OutOrStdout()), wantsColor(cmd.ErrOrStderr())))

@@ -8,6 +8,7 @@ import (
 
 	"drydock/compiler"
 	"drydock/compiler/tools/lsp"
+	"drydock/internal/heap"
 )
 
 func newLSP() *cobra.Command {
@@ -21,6 +22,7 @@ Without --project-dir, each file belongs to the nearest project above it.`,
   drydock lsp --dialect snowflake --vars 'region: eu'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			heap.Adopt(heap.Responsive)
 			stdio := struct {
 				io.Reader
 				io.WriteCloser

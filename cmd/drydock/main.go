@@ -9,6 +9,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"drydock/internal/heap"
 )
 
 // version is set by the Makefile.
@@ -31,7 +33,7 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 func main() {
-	tuneMemory()
+	heap.Tune()
 	os.Exit(run(os.Args[1:]))
 }
 

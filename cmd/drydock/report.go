@@ -12,6 +12,7 @@ import (
 	"drydock/compiler"
 	"drydock/compiler/load/deps"
 	htmlreport "drydock/compiler/tools/report"
+	"drydock/internal/heap"
 	"drydock/internal/output"
 	"drydock/parser/source"
 )
@@ -42,7 +43,7 @@ A project with errors gets a report too, and exit status 1.`,
 }
 
 func (c *reportCommand) run(cmd *cobra.Command) error {
-	frugal.Store(true) // a report holds on to a whole compile while it makes as much again
+	heap.Adopt(heap.Frugal) // a report holds on to a whole compile while it makes as much again
 	stop := showProgress(cmd.ErrOrStderr(), &c.options)
 	result := compiler.Compile(c.options)
 	path, err := c.write(cmd.OutOrStdout(), result)

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+
+	"drydock/internal/heap"
 )
 
 // InOrder yields the result of job(i) for every i in [0, n), in order of i. Workers run a few jobs ahead of
@@ -51,6 +53,7 @@ type slot[T any] struct {
 
 func (q *queue[T]) run(i int) {
 	s := &q.slots[i%len(q.slots)]
+	heap.Yield()
 	s.result = q.job(i, s.result)
 	s.filled <- struct{}{}
 }

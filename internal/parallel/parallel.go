@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"drydock/internal/heap"
 )
 
 // Each calls job(i) for every i in [0, n), and returns when all have ended.
@@ -16,6 +18,7 @@ func Each(n int, job func(i int)) {
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			heap.Yield()
 			job(i)
 		}
 	}
