@@ -94,6 +94,12 @@ func within(t *pongo2.Template, visit visitor) error {
 	return t.ExecuteWriterUnbuffered(pongo2.Context{bodyTag: visit}, io.Discard)
 }
 
-// emptyTemplate is the one execution inside which all the templates of a script run.
-// Starting an execution costs more than most templates do.
-var emptyTemplate = sync.OnceValues(func() (*pongo2.Template, error) { return parse("") })
+// outermostContext is what every template runs in, with variables of its own. pongo2 makes
+// one only to start an execution, which costs more than most templates do.
+var outermostContext = sync.OnceValues(func() (context pongo2.ExecutionContext, err error) {
+	empty, err := parse("")
+	if err == nil {
+		err = within(empty, func(_ *pongo2.NodeWrapper, ctx *pongo2.ExecutionContext) { context = *ctx })
+	}
+	return context, err
+})

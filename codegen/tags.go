@@ -207,8 +207,10 @@ func parseUse(_ *pongo2.Parser, start *pongo2.Token, arguments *pongo2.Parser) (
 		}
 	}
 	return at.hold(func(ctx *pongo2.ExecutionContext, out *fragment) *pongo2.Error {
-		inner := *ctx
-		inner.Private = maps.Clone(ctx.Private)
+		inner, w := *ctx, writerOf(ctx)
+		inner.Private = w.newScope()
+		defer w.endScope(inner.Private)
+		maps.Copy(inner.Private, ctx.Private)
 		for key, expression := range given {
 			value, err := expression.Evaluate(ctx)
 			if err != nil {

@@ -22,7 +22,8 @@ type writer struct {
 	context   pongo2.ExecutionContext // its public variables are those that every template can read
 
 	statements    []planned
-	pieces        fragment // the space that the statements' pieces lie in
+	pieces        fragment         // the space that the statements' pieces lie in
+	scopes        []pongo2.Context // empty, for the variables of a template
 	inTransaction bool
 	err           error
 }
@@ -42,17 +43,31 @@ var writers = sync.Pool{New: func() any { return new(writer) }}
 func writing(d *dialects.Dialect, work func(*writer)) error {
 	w := writers.Get().(*writer)
 	defer writers.Put(w)
-	*w = writer{dialect: d, templates: libraryOf(d), statements: w.statements[:0], pieces: w.pieces[:0]}
-	empty, err := emptyTemplate()
+	outermost, err := outermostContext()
 	if err != nil {
 		return err
 	}
-	err = within(empty, func(_ *pongo2.NodeWrapper, ctx *pongo2.ExecutionContext) {
-		w.context = *ctx
-		w.context.Public["d"], w.context.Public[writerKey] = d, w
-		work(w)
-	})
-	return cmp.Or(err, w.err)
+	*w = writer{dialect: d, templates: libraryOf(d), context: outermost, statements: w.statements[:0], pieces: w.pieces[:0], scopes: w.scopes}
+	w.context.Public = w.newScope()
+	defer w.endScope(w.context.Public)
+	w.context.Public["d"], w.context.Public[writerKey] = d, w
+	work(w)
+	return w.err
+}
+
+func (w *writer) newScope() pongo2.Context {
+	last := len(w.scopes) - 1
+	if last < 0 {
+		return pongo2.Context{}
+	}
+	scope := w.scopes[last]
+	w.scopes = w.scopes[:last]
+	return scope
+}
+
+func (w *writer) endScope(scope pongo2.Context) {
+	clear(scope)
+	w.scopes = append(w.scopes, scope)
 }
 
 // share lets every later template read the fields of in.
@@ -64,7 +79,8 @@ func (w *writer) execute(template string, in input, out *fragment) {
 		return
 	}
 	ctx := w.context
-	ctx.Private = pongo2.Context{}
+	ctx.Private = w.newScope()
+	defer w.endScope(ctx.Private)
 	bind(ctx.Private, in)
 	if err := nodes.Execute(&ctx, out); err != nil {
 		w.err = fmt.Errorf("the template %s: %w", template, err)

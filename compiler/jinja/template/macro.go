@@ -78,9 +78,25 @@ func (m *Macro) call(t *Thread, args value.Args, inPlace bool) (value.Value, err
 	if observer, ok := t.host.(MacroObserver); ok {
 		observer.EnterMacro(t, m)
 	}
+	if memo, ok := t.host.(MacroMemo); ok && !t.options.Trace && !t.autoescape {
+		if result, err := memo.Recall(t, m, args); result != nil || err != nil {
+			return t.placed(t.CallSite(), result, err)
+		}
+	}
+	return m.run(t, args, inPlace)
+}
+
+func (m *Macro) run(t *Thread, args value.Args, inPlace bool) (value.Value, error) {
 	body := closure{function: m.root, macro: m, isMacro: true, inPlace: inPlace}
 	result, err := body.call(t, activation{}, args)
 	return t.placed(t.CallSite().Or(m.Block.NameSpan), result, err)
+}
+
+// Evaluate runs the call that a [MacroMemo] was asked about, and also returns the steps that it took.
+func (t *Thread) Evaluate(m *Macro, args value.Args) (result value.Value, steps int, err error) {
+	before := t.steps
+	result, err = m.run(t, args, false)
+	return result, t.steps - before, err
 }
 
 // RenderMacro calls m and returns its result as text. With [Options.Trace] that

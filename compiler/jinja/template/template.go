@@ -39,6 +39,12 @@ type MacroObserver interface {
 	EnterMacro(t *Thread, m *Macro)
 }
 
+// A MacroMemo is a [Host] that may know what a call of a macro gives without running it.
+type MacroMemo interface {
+	// Recall returns the result of a call, from [Thread.Evaluate] or from an earlier one. With nil and no error, the macro runs as usual.
+	Recall(t *Thread, m *Macro, args value.Args) (value.Value, error)
+}
+
 // A Holder is a [Host] in which templates can keep values.
 type Holder interface {
 	// Measure adds them, since they count towards [MaxHeldBytes].

@@ -33,6 +33,7 @@ func (c adapterObject) AttrNames() []string {
 func (c adapterObject) Attr(name string) (value.Value, error) {
 	switch {
 	case name == "config":
+		c.uses.particular++
 		return c.runtimeConfig(), nil
 	case c.Method(name) != nil:
 		return nil, nil
@@ -57,6 +58,9 @@ func (c adapterObject) Method(name string) value.Method {
 		return strategyMacro
 	}
 	method, whileParsing := warehouseMethod(name)
+	if method != nil {
+		c.uses.particular++
+	}
 	if method != nil && c.parsing() {
 		return func(value.Thread, value.Value, value.Args) (value.Value, error) { return whileParsing(), nil }
 	}

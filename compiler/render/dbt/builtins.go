@@ -21,6 +21,14 @@ var builtinNames = []string{
 
 // builtin returns the value that dbt's context has under name, or nil.
 func (c *context) builtin(name string) (value.Value, error) {
+	v, err := c.builtinNamed(name)
+	if (v != nil || err != nil) && !isCommon(name) {
+		c.uses.particular++
+	}
+	return v, err
+}
+
+func (c *context) builtinNamed(name string) (value.Value, error) {
 	if f := function(name); f != nil {
 		return f, nil
 	}
@@ -261,6 +269,7 @@ func printLine(t value.Thread, args value.Args) (value.Value, error) {
 
 // Print implements [agate.Printer].
 func (c *context) Print(t value.Thread, text string) error {
+	c.uses.particular++
 	c.outcome.Log = append(c.outcome.Log, text)
 	return t.Spend(value.RecordSteps(len(text)))
 }

@@ -40,6 +40,7 @@ type context struct {
 	added *value.Dict
 
 	recent  recentNames
+	uses    uses
 	session session
 	outcome Outcome
 }
@@ -117,6 +118,9 @@ func (c *context) Names() []string {
 func (c *context) EnterMacro(t *template.Thread, m *template.Macro) {
 	c.noteMacro(m)
 	c.session.replacing.enter(m)
+	if c.macros.IsReplacement(m) { // a [Reply] has to tell of it
+		c.uses.particular++
+	}
 	if c.parsing() && !t.InMacro() && !slices.Contains(c.found.macros, m) {
 		c.found.macros = append(c.found.macros, m)
 	}
@@ -133,7 +137,7 @@ func (c *context) Measure(held *value.Footprint) {
 
 // Warn implements [pylib.Host]. What parsing would warn of comes up again when the node is rendered.
 func (c *context) Warn(d *source.Diagnostic) {
-	if !c.parsing() {
+	if c.uses.particular++; !c.parsing() {
 		c.outcome.Warnings = append(c.outcome.Warnings, d)
 	}
 }

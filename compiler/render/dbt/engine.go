@@ -84,6 +84,7 @@ type perRun struct {
 	templates        sync.Map // of source.Span to compiled
 	settings         sync.Map // of setting to compiled
 	names            sync.Map // of nameKey to generatedName
+	calls            sync.Map // of *template.Macro to *remembered
 	runaways         atomic.Int32
 	reruns           atomic.Int32
 	parsingReadClock atomic.Bool

@@ -69,6 +69,7 @@ func (c *context) Now() time.Time {
 	if connected := c.connection(); connected != nil {
 		return connected.Now()
 	}
+	c.uses.clock++
 	c.outcome.Reads.Clock = true
 	return c.run.StartedAt
 }

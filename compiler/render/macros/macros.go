@@ -68,6 +68,7 @@ type Index struct {
 
 	variants     func() map[string][]variant
 	replacements map[string]Replacements // by package
+	replaces     map[*template.Macro]bool
 }
 
 // New returns the index of p's macros over the built-in ones of dialect.

@@ -77,6 +77,9 @@ type Replacements map[Point][]Replacement
 // Replacements returns the macros that take the place of dbt's own for the nodes of pkg.
 func (x *Index) Replacements(pkg *project.Package) Replacements { return x.replacements[pkg.Name] }
 
+// IsReplacement reports whether m is among the [Index.Replacements] of any package.
+func (x *Index) IsReplacement(m *template.Macro) bool { return x.replaces[m] }
+
 // readReplaceable returns the uses of each macro, with no Macro filled in.
 func readReplaceable(dialect *dialects.Dialect) (map[string][]Replacement, error) {
 	uses := map[string][]Replacement{}
@@ -107,11 +110,11 @@ func (x *Index) findReplacements(uses map[string][]Replacement) {
 		}
 	}
 	names := slices.Sorted(maps.Keys(defined))
-	x.replacements = map[string]Replacements{}
+	x.replacements, x.replaces = map[string]Replacements{}, map[*template.Macro]bool{}
 	for _, pkg := range x.project.Packages {
 		for _, name := range names {
 			for _, m := range x.replacing(x.Visible(pkg), name) {
-				if x.replacements[pkg.Name] == nil {
+				if x.replaces[m] = true; x.replacements[pkg.Name] == nil {
 					x.replacements[pkg.Name] = Replacements{}
 				}
 				for _, use := range uses[name] {
