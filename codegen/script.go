@@ -98,9 +98,11 @@ func Generate(d *dialects.Dialect, step ir.Step) (script *Script, err error) {
 
 // Prepare parses the templates that most projects need, which [Generate] would otherwise do when it first wants each.
 func Prepare(d *dialects.Dialect) {
-	for _, name := range [...]string{"create_view", "create_table", "swap", "test", "create_schema", "stage", "lock", "exists"} {
+	for _, name := range [...]string{"create_view", "create_table", "swap", "test", "stage", "lock", "exists"} {
 		_, _ = libraryOf(d).parsed(name) // whoever needs it reports the error
 	}
+	some := []dialects.Relation{d.Relation("database", "schema", "")}
+	_, _ = Generate(d, &ir.Setup{Relations: some, Loaded: some})
 }
 
 // Exists returns a query that gives a row exactly when table exists and is not a view.

@@ -39,7 +39,7 @@ func (s *Snapshot) Draft(ctx context.Context, text *source.File) (source.Diagnos
 		p.renderer = p.engine.Renderer(p.Graph, p.Selected)
 		p.openWarehouse()
 	}
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return !slices.Contains(filesOf(n), text.Path) })
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return !slices.Contains(n.Files(), text.Path) })
 	found := p.faultsOf(nodes, faultsIn(text.Path, declared.Diagnostics, linked.Faults))
 	result := p.resultOf(slices.DeleteFunc(nodes, func(n *graph.Node) bool {
 		earlier := v.Graph.Node(n.ID)

@@ -54,19 +54,11 @@ func link(loaded *pipeline) *linked {
 func (l *linked) indexFiles() map[string][]int {
 	byFile := map[string][]int{}
 	for i, n := range l.Graph.All {
-		for _, path := range filesOf(n) {
+		for _, path := range n.Files() {
 			byFile[path] = append(byFile[path], i)
 		}
 	}
 	return byFile
-}
-
-// filesOf returns the files that declare and describe n.
-func filesOf(n *graph.Node) []string {
-	if own := n.Span.Path(); n.Entry != nil && n.Entry.Span.Path() != own {
-		return []string{own, n.Entry.Span.Path()}
-	}
-	return []string{n.Span.Path()}
 }
 
 // compileAll runs the remaining stages. It has a warehouse of its own, since a

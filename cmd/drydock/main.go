@@ -39,13 +39,14 @@ func main() {
 
 func run(args []string) int {
 	started := false
-	root := newRoot()
+	args = commandFirst(args)
+	root := newRoot(args...)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := applyEnvironment(cmd.Flags())
 		started = err == nil
 		return err
 	}
-	root.SetArgs(gatherWords(commandFirst(args)))
+	root.SetArgs(gatherWords(args))
 	cmd, err := root.ExecuteC()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -61,7 +62,16 @@ func run(args []string) int {
 	return exitFailed
 }
 
-func newRoot() *cobra.Command {
+// commands lists each by its name.
+var commands = map[string]func() *cobra.Command{
+	"init": newInit, "compile": newCompile, "parse": newParse, "show": newShow, "run-operation": newRunOperation,
+	"source": newSource, "ls": newList, "deps": newDeps, "catalog": newCatalog, "locate": newLocate, "golden": newGolden,
+	"diff": newDiff, "export": newExport, "run": newRun, "sync": newSync, "bridge": newBridge, "transpile": newTranspile,
+	"check": newCheck, "columns": newColumns, "lineage": newLineage, "report": newReport, "lsp": newLSP,
+}
+
+// newRoot has only the command that args start with, if they do. Making all would be a tenth of a small compile.
+func newRoot(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "drydock",
 		Short: "Compile a dbt project to SQL that is ready to run, without a database",
@@ -73,30 +83,13 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("drydock {{.Version}}\n")
-	root.AddCommand(
-		newInit(),
-		newCompile(),
-		newParse(),
-		newShow(),
-		newRunOperation(),
-		newSource(),
-		newList(),
-		newDeps(),
-		newCatalog(),
-		newLocate(),
-		newGolden(),
-		newDiff(),
-		newExport(),
-		newRun(),
-		newSync(),
-		newBridge(),
-		newTranspile(),
-		newCheck(),
-		newColumns(),
-		newLineage(),
-		newReport(),
-		newLSP(),
-	)
+	if len(args) > 0 && commands[args[0]] != nil {
+		root.AddCommand(commands[args[0]]())
+		return root
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	addCompletions(root)
 	return root

@@ -124,3 +124,11 @@ func (n *Node) SearchName() string {
 	}
 	return n.Name
 }
+
+// Files returns the paths of the files that declare and describe n.
+func (n *Node) Files() []string {
+	if own := n.Span.Path(); n.Entry != nil && n.Entry.Span.Path() != own {
+		return []string{own, n.Entry.Span.Path()}
+	}
+	return []string{n.Span.Path()}
+}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
@@ -47,7 +48,7 @@ type Digests map[Source]string
 func (d Digests) add(s Source, content string) {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(d[s] + content)) // a hash never fails
-	d[s] = fmt.Sprintf("%08x", hash.Sum32())
+	d[s] = hex.EncodeToString(hash.Sum(nil))
 }
 
 // optionsFile stands for the file of what flags and golden cases set.
@@ -57,7 +58,7 @@ const optionsFile = "(options)"
 func (r *Revision) Digests() Digests {
 	nodes := r.Graph.Nodes
 	contents := make([]map[string]string, len(nodes))
-	parallel.Each(len(nodes), func(i int) { contents[i] = r.contentByFile(nodes[i]) })
+	parallel.Runs(len(nodes), func(i int) { contents[i] = r.contentByFile(nodes[i]) })
 	digests := make(Digests, 2*len(nodes))
 	for i, n := range nodes {
 		for file, content := range contents[i] {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"drydock/compiler"
 	"drydock/compiler/load/deps"
@@ -86,7 +87,7 @@ func (r *Report) run(ctx context.Context, options Options) (err error) {
 
 	copied := make(chan error, 1)
 	go func() { copied <- m.provide(home) }()
-	now := compare.Compile(settings)
+	now := compile(settings)
 	now.Narrow(only)
 	r.Waiting = now.Waiting
 	if err := <-copied; err != nil || now.Warehouse == nil {
@@ -97,34 +98,36 @@ func (r *Report) run(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	r.judge(old, now, []string{settings.Catalog, settings.Answers}, m.root.Name())
-	if r.compare(old, now, options.IgnoreFormat); options.Fold {
-		r.fold(old, now)
+	var judging sync.WaitGroup
+	defer judging.Wait()
+	judging.Go(func() { r.judge(old, now, []string{settings.Catalog, settings.Answers}, m.root.Name()) })
+	if r.compare(old.Revision, now.Revision, options.IgnoreFormat); options.Fold {
+		r.fold(old.Revision, now.Revision)
 	}
 	return nil
 }
 
-// compileOld points settings at the mirror, and compiles the project as the commit has it. It returns nil if there was no project yet.
-func (r *Report) compileOld(m *mirror, home string, settings *compiler.Options, now *compare.Revision) (*compare.Revision, error) {
+// compileOld points settings at the mirror, and compiles the project as the commit has it. It has no Revision if there was no project yet.
+func (r *Report) compileOld(m *mirror, home string, settings *compiler.Options, now revision) (revision, error) {
 	if !deps.IsProject(m.path(home)) {
-		return nil, nil
+		return revision{}, nil
 	}
 	if err := m.provideInputs(home, settings, now.Project); err != nil {
-		return nil, err
+		return revision{}, err
 	}
 	locked, err := r.providePackages(m, home, settings.Vars, now.Project)
 	if err = errors.Join(err, m.finish()); err != nil {
-		return nil, err
+		return revision{}, err
 	}
 	if !locked {
 		r.warnOfPackages(m, home)
 	}
-	old := compare.Compile(*settings)
+	old := compile(*settings)
 	if old.Warehouse == nil {
 		for _, d := range errorsIn(old.Diagnostics) {
 			r.Diagnostics = append(r.Diagnostics, r.atCommit(d, m.root.Name()))
 		}
-		return nil, source.Errorf(source.Span{}, CodeOldRevision, "the project at %s does not load, so there is nothing to compare with", r.Ref).
+		return revision{}, source.Errorf(source.Span{}, CodeOldRevision, "the project at %s does not load, so there is nothing to compare with", r.Ref).
 			WithHint("name another commit, or supply what the errors above ask for")
 	}
 	return old, nil

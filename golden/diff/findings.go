@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"drydock/compiler"
 	"drydock/compiler/tools/check"
-	"drydock/golden/compare"
 	"drydock/parser/source"
 )
 
@@ -69,22 +69,19 @@ func subtract(after, before source.Diagnostics, mirrorRoot string) (added, gone 
 	return added, gone
 }
 
-// judge reports the errors and warnings that the change introduced, of the compile and of `check` alike. Old may be nil.
-func (r *Report) judge(old, now *compare.Revision, inputs []string, mirrorRoot string) {
-	var before, checkedBefore source.Diagnostics
-	checked := check.Findings(now.Result)
-	if old != nil {
+// judge reports the errors and warnings that the change introduced, of the compile and of `check` alike. Old may have no Revision.
+func (r *Report) judge(old, now revision, inputs []string, mirrorRoot string) {
+	var before source.Diagnostics
+	checked, checkedBefore := findingsOf(old, now)
+	if old.Revision != nil {
 		// A fault in what both revisions were given spoils the comparison, however old it is.
 		before = slices.DeleteFunc(slices.Clone(old.Diagnostics), func(d *source.Diagnostic) bool {
 			return d.Severity == source.Error && (d.Span.IsZero() || slices.Contains(inputs, d.Span.Path()))
 		})
-		if len(checked) > 0 {
-			checkedBefore = check.Findings(old.Result)
-		}
 	}
 	added, gone := subtract(now.Diagnostics, before, mirrorRoot)
 	found, _ := subtract(checked, checkedBefore, mirrorRoot)
-	if old != nil {
+	if old.Revision != nil {
 		found = append(found, brokenContracts(old.Graph, now.Graph)...)
 	}
 	r.Diagnostics = append(r.Diagnostics, slices.Concat(added, found).Sorted()...)
@@ -99,6 +96,21 @@ func (r *Report) judge(old, now *compare.Revision, inputs []string, mirrorRoot s
 		r.Diagnostics = append(r.Diagnostics, source.Warningf(source.Span{}, CodeOldRevision,
 			"%s from before %s still kept some nodes from being compared", source.Count(kept, "error"), r.Ref).WithHint("`drydock compile` shows them"))
 	}
+}
+
+// findingsOf returns what `check` finds in each revision, less some that are surely the same in both.
+func findingsOf(old, now revision) (after, before source.Diagnostics) {
+	if old.Revision == nil {
+		return check.Findings(now.Result), nil
+	}
+	find := check.Findings
+	if changed, ok := changedNodes(old, now); ok {
+		find = func(result *compiler.Result) source.Diagnostics { return check.FindingsAfter(result, changed) }
+	}
+	if after = find(now.Result); len(after) > 0 {
+		before = find(old.Result)
+	}
+	return after, before
 }
 
 func errorsIn(found source.Diagnostics) source.Diagnostics {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -93,6 +94,8 @@ func (m *mirror) borrow(filename string) {
 // extract writes the entries of a place, and then provides what they lead to.
 func (m *mirror) extract(c commit, place string, entries []entry) error {
 	var reached []string
+	var in openFolder
+	defer in.close()
 	err := c.read(readable(place, entries), func(e entry, content []byte) error {
 		folder := filepath.Dir(e.filename)
 		if e.mode == linkMode {
@@ -103,7 +106,12 @@ func (m *mirror) extract(c commit, place string, entries []entry) error {
 		for _, path := range pathsIn(filepath.Base(e.filename), content) {
 			reached = append(reached, ospath.From(folder, path))
 		}
-		return errors.Join(m.makeFolder(folder), m.root.WriteFile(below(e.filename), content, 0o600))
+		if in.name != folder {
+			if err := cmp.Or(m.makeFolder(folder), in.open(m.root, folder)); err != nil {
+				return err
+			}
+		}
+		return in.root.WriteFile(filepath.Base(e.filename), content, 0o600)
 	})
 	for _, e := range entries {
 		if e.mode == submoduleMode {
@@ -116,6 +124,25 @@ func (m *mirror) extract(c commit, place string, entries []entry) error {
 		}
 	}
 	return err
+}
+
+// An openFolder spares walking down from the mirror's root for each of its files.
+type openFolder struct {
+	name string
+	root *os.Root
+}
+
+func (f *openFolder) open(top *os.Root, name string) (err error) {
+	f.close()
+	f.name = name
+	f.root, err = top.OpenRoot(below(name))
+	return err
+}
+
+func (f *openFolder) close() {
+	if f.root != nil {
+		_ = f.root.Close() // it holds nothing unwritten
+	}
 }
 
 func (m *mirror) extractSubmodule(c commit) error {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"slices"
 
 	"drydock/compiler"
 	"drydock/compiler/graph"
@@ -11,7 +10,7 @@ import (
 )
 
 // A Series checks the whole results of one [compiler.Workspace] in turn. After an edit
-// to a query it checks only that node and those below it. The zero Series is ready.
+// to a query it checks only that node and those that it bears on. The zero Series is ready.
 type Series struct {
 	// last has every node of the last graph. A workspace keeps the resources that an edit to a query leaves alone.
 	last map[*project.Resource]checked
@@ -33,17 +32,17 @@ func (s *Series) Findings(ctx context.Context, result *compiler.Result) source.D
 			now[n.Resource] = checked{query: n.Query.Value}
 		}
 	}
-	changed := make([]bool, len(result.Graph.Nodes))
-	isChanged := func(n *graph.Node) bool { return n.Index < 0 || changed[n.Index] }
+	var changed []*graph.Node
 	for _, n := range result.Graph.Nodes {
 		current := now[n.Resource]
-		before, ok := s.last[n.Resource]
-		if changed[n.Index] = !ok || before.query != current.query || slices.ContainsFunc(n.Parents, isChanged); !changed[n.Index] {
+		if before, ok := s.last[n.Resource]; ok && before.query == current.query {
 			current = before
+		} else {
+			changed = append(changed, n)
 		}
 		now[n.Resource] = current
 	}
-	stale := slices.DeleteFunc(slices.Clone(result.Nodes), func(n *compiler.Node) bool { return !isChanged(n.Node) })
+	stale := reachedBy(result, changed)
 	fresh := findingsOf(ctx, result, stale)
 	if ctx.Err() != nil {
 		return nil
