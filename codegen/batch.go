@@ -10,8 +10,8 @@ import (
 	"drydock/codegen/ir"
 )
 
-// shownBatches is how many batches a folded script shows at its start. It shows the last too.
-const shownBatches = 3
+// ShownBatches is how many batches a folded script shows at its start. It shows the last too.
+const ShownBatches = 3
 
 // laterBatches adds the loads that follow the first batch of a microbatch model.
 func (b *builder) laterBatches() {
@@ -26,7 +26,7 @@ func (b *builder) laterBatches() {
 		}
 		later.batch()
 		for j := first; j < len(b.statements); j++ {
-			b.statements[j].Repeats = i+1 >= shownBatches && i < len(b.Later)-1
+			b.statements[j].Repeats = i+1 >= ShownBatches && i < len(b.Later)-1
 		}
 	}
 	b.builder(b.Build) // templates read the first build again
@@ -52,9 +52,9 @@ type loopInput struct {
 	Statements  []fragment
 }
 
-// repeat adds many batches: as a loop if the engine has one, and otherwise as copies.
+// repeat adds many batches: as a loop, or as copies.
 func (b *builder) repeat(r *ir.Repeat) {
-	loops := b.dialect.Statements.LoopsOverBatches
+	loops := r.Loops
 	if loops { // one stage serves them all, since each new table takes locks until the transaction ends
 		b.stage(b.Load.Stage, b.embed(b.Query).between("select * from (\n", "\n) as batch where false"))
 	}

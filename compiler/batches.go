@@ -1,9 +1,13 @@
 package compiler
 
 import (
+	"slices"
+
+	"drydock/codegen"
 	"drydock/codegen/ir"
 	"drydock/compiler/build/lower"
 	"drydock/compiler/jinja/template"
+	"drydock/compiler/load/reads"
 	"drydock/compiler/render/dbt"
 	"drydock/compiler/render/macros"
 	"drydock/compiler/render/warehouse"
@@ -21,21 +25,12 @@ const (
 // laterBatches returns the loads that follow the first batch of a microbatch model.
 func (f *formCompiler) laterBatches(batches *warehouse.Batches) (later []ir.Batch) {
 	n, last := f.node.Node, batches.Count-1
-	var open *warehouse.Query
-	var repeat *ir.Repeat
-	if !f.loadsByMacro() {
-		open, repeat = f.Warehouse.Repeated(n, batches, 2, last-1)
-	}
+	first, open, repeat := f.repeated(batches)
 	if repeat == nil && !f.canPlanEach(batches) {
 		return nil
 	}
-	if repeat != nil && !f.Dialect.Statements.LoopsOverBatches {
-		if most := maxCopiedBytes / len(open.Text.Value); repeat.Count > most {
-			f.node.succeeded(warehouse.TooManyBatches(n, most, ", each with a copy of its query"))
-		}
-	}
 	for i := 1; i <= last && !f.node.Failed; i++ {
-		if i == 2 && repeat != nil {
+		if i == first && repeat != nil {
 			later, i = append(later, ir.Batch{Build: f.lowerBatch(open), Repeat: repeat}), last-1
 		} else {
 			later = append(later, ir.Batch{Build: f.lowerBatch(f.Warehouse.Batch(n, batches, i))})
@@ -45,6 +40,60 @@ func (f *formCompiler) laterBatches(batches *warehouse.Batches) (later []ir.Batc
 		return nil
 	}
 	return later
+}
+
+// repeated returns the query that stands for the batches from first until the last but one. The repeat is nil if there is none.
+func (f *formCompiler) repeated(batches *warehouse.Batches) (first int, open *warehouse.Query, repeat *ir.Repeat) {
+	byMacro, last := f.loadsByMacro(), batches.Count-2
+	if byMacro && f.link != nil { // their statements run at once
+		return 0, nil, nil
+	}
+	if first = 2; byMacro {
+		first = codegen.ShownBatches // so that it folds as it would with each batch planned
+	}
+	if open, repeat = f.Warehouse.Repeated(f.node.Node, batches, first, last); repeat == nil {
+		return 0, nil, nil
+	}
+	repeat.Loops = f.Dialect.Statements.LoopsOverBatches && !byMacro
+	most := maxCopiedBytes / len(open.Text.Value)
+	switch {
+	case byMacro && (repeat.Count > most || !f.macrosRepeat(open, repeat, batches, first, last)):
+		return 0, nil, nil
+	case !repeat.Loops && repeat.Count > most:
+		f.node.succeeded(warehouse.TooManyBatches(f.node.Node, most, ", each with a copy of its query"))
+	}
+	return first, open, repeat
+}
+
+// macrosRepeat reports whether the project's macros write the same for each batch, but for its times. They do
+// if none asks for the batch, and all that differs between the two at the ends is what differs in their queries.
+func (f *formCompiler) macrosRepeat(open *warehouse.Query, repeat *ir.Repeat, batches *warehouse.Batches, first, last int) bool {
+	var scripts [2]string
+	for i, end := range [...]int{first, last} { // before the open one, which must put no question to the user
+		if scripts[i] = f.tryBatch(f.Warehouse.Batch(f.node.Node, batches, end)); scripts[i] == "" {
+			return false
+		}
+	}
+	pattern := f.tryBatch(open)
+	return scripts == [...]string{repeat.Fill(pattern, batches.At(first).Start), repeat.Fill(pattern, batches.At(last).Start)}
+}
+
+// tryBatch returns a script for one batch and leaves f as it is. That is "" if a macro asks for the batch or for rows, or has anything to say.
+func (f *formCompiler) tryBatch(q *warehouse.Query) string {
+	trial := &formCompiler{
+		pipeline: f.pipeline, node: &Node{Node: f.node.Node}, exists: f.exists, refreshes: f.refreshes,
+		batches: f.batches, header: f.header, batchColumns: f.batchColumns, guarding: guarding{ran: slices.Clip(f.ran), built: f.built},
+	}
+	b := trial.lowerBatch(q)
+	if b == nil {
+		return ""
+	}
+	script, err := codegen.Generate(f.Dialect, b)
+	askedRows := slices.ContainsFunc(trial.assumed.Facts, func(fact *reads.Fact) bool { return fact.Kind == reads.QueryGives })
+	if err != nil || trial.askedBatch || askedRows || trial.logged != nil || trial.node.diagnostics != nil {
+		return ""
+	}
+	return script.Text
 }
 
 func (f *formCompiler) canPlanEach(batches *warehouse.Batches) bool {

@@ -132,9 +132,10 @@ type formCompiler struct {
 	batchColumns func() *analysis.Result
 	replacing
 
-	askedForm bool // something that was rendered may differ in the other form
-	empty     bool // its query, or the first form's, renders to nothing
-	logged    []string
+	askedForm  bool // something that was rendered may differ in the other form
+	askedBatch bool // a hook or a macro has asked for the batch of a microbatch model
+	empty      bool // its query, or the first form's, renders to nothing
+	logged     []string
 	guarding
 	running
 }

@@ -112,7 +112,7 @@ func (f *formCompiler) materialization() *template.Macro {
 func (f *formCompiler) took(outcome dbt.Outcome, err error) (dbt.Outcome, bool) {
 	f.node.report(outcome.Warnings...)
 	f.logged = append(f.logged, outcome.Log...)
-	f.askedForm = f.askedForm || outcome.AskedForm
+	f.askedForm, f.askedBatch = f.askedForm || outcome.AskedForm, f.askedBatch || outcome.AskedBatch
 	f.assumed.Add(outcome.Reads)
 	return outcome, f.node.succeeded(err)
 }

@@ -19,6 +19,16 @@ type Repeat struct {
 	Count int
 	// Marks are the times that their SQL leaves open, longest first.
 	Marks []Mark
+	// Loops is true if the script runs them in a loop. Otherwise it has a copy for each.
+	Loops bool
+}
+
+// Fill returns SQL with the times of the batch that has that start.
+func (r *Repeat) Fill(sql string, start time.Time) string {
+	for _, mark := range r.Marks {
+		sql = strings.ReplaceAll(sql, mark.Text, mark.At(start))
+	}
+	return sql
 }
 
 // Last returns the start of the last batch.

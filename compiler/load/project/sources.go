@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/config"
@@ -89,10 +90,10 @@ func (f *file) declareSource(e entry, o *override) {
 		e.Node = yaml.Overlay(e.Node, f.withoutAliases(o.Node))
 	}
 	// One source often has most of a project's tables, so each is declared in a file of its own, and gathered after.
-	parts := make([]file, len(tables))
+	parts, s := make([]file, len(tables)), &sourceEntry{entry: e}
 	parallel.Runs(len(tables), func(i int) {
 		parts[i] = file{pkg: f.pkg, path: f.path, originalPath: f.originalPath}
-		parts[i].readTable(e, tables[i], o)
+		parts[i].readTable(s, tables[i], o)
 	})
 	for i := range parts {
 		f.resources = append(f.resources, parts[i].resources...)
@@ -100,7 +101,15 @@ func (f *file) declareSource(e entry, o *override) {
 	}
 }
 
-func (f *file) readTable(s entry, table *yaml.Node, o *override) {
+// A sourceEntry is a source while its tables are declared.
+type sourceEntry struct {
+	entry
+	// Most tables have no settings of their own, and share those of one that stands for them all.
+	once  sync.Once
+	plain Resource
+}
+
+func (f *file) readTable(s *sourceEntry, table *yaml.Node, o *override) {
 	name := f.Required(table, "name", "this table")
 	if name == "" {
 		return
@@ -128,7 +137,7 @@ func (f *file) withoutAliases(mapping *yaml.Node) *yaml.Node {
 	return respelled
 }
 
-func (f *file) declareTable(s, table entry) *Resource {
+func (f *file) declareTable(s *sourceEntry, table entry) *Resource {
 	target := f.pkg.project.Target
 	r := f.declareEntry(Source, table)
 	r.ID = string(Source) + "." + f.pkg.Name + "." + s.name + "." + table.name
@@ -152,7 +161,7 @@ func (f *file) declareTable(s, table entry) *Resource {
 		UnrenderedSchema:   f.Text(s.written, "schema"),
 	}
 	r.Source.Relation.Quote = r.Source.Quoting.Over(r.Source.Relation.Quote)
-	r.configure(f.tableSettings(s.Node, table.Node))
+	f.configureTable(r, s, table.Node)
 
 	columns := f.readColumns(f.Mappings(table.Node, "columns"))
 	r.Columns = distinctColumns(columns)
@@ -167,6 +176,25 @@ func (f *file) declareTable(s, table entry) *Resource {
 	}
 	f.resources = append(f.resources, tests...)
 	return r
+}
+
+// settingKeys are those of a table that [file.tableSettings] reads.
+var settingKeys = []string{"config", "freshness", "loaded_at_field", "loaded_at_query", "meta", "tags"}
+
+func (f *file) configureTable(r *Resource, s *sourceEntry, table *yaml.Node) {
+	isSetting := func(pair yaml.Pair) bool { return slices.Contains(settingKeys, pair.Key.Text) }
+	isNamedIn := func(pkg *Package) bool {
+		return pkg.levels[Source].find(r.FQN) != pkg.levels[Source].find(r.FQN[:len(r.FQN)-1])
+	}
+	if slices.ContainsFunc(table.Pairs, isSetting) || isNamedIn(f.pkg) || isNamedIn(f.pkg.project.Root) {
+		r.configure(f.tableSettings(s.Node, table))
+		return
+	}
+	s.once.Do(func() {
+		s.plain = *r
+		s.plain.configure(f.tableSettings(s.Node, &yaml.Node{Kind: yaml.Mapping, Span: s.Span}))
+	})
+	r.declared, r.overrides = s.plain.declared, s.plain.overrides
 }
 
 // tableSettings returns a table's config. Several keys may also stand beside

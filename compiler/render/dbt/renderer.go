@@ -107,7 +107,7 @@ func (e *Engine) Renderer(g *graph.Graph, selected []*graph.Node) *Renderer {
 			return digest
 		}),
 		byParts: sync.OnceValue(func() map[[3]string]*graph.Node {
-			nodes := map[[3]string]*graph.Node{}
+			nodes := make(map[[3]string]*graph.Node, len(g.Nodes))
 			for _, n := range g.Nodes {
 				if n.HasRelation() {
 					nodes[partsOf(n.Relation)] = n
