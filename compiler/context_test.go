@@ -245,3 +245,27 @@ func TestChangesStayApartWhenManyNodesMakeThem(t *testing.T) {
 		result.wantQuery(fmt.Sprint("m", i), fmt.Sprintf("select '0m%d'", i))
 	}
 }
+
+func TestGraphReadsAlikeBeforeAndAfterANodeIsBuilt(t *testing.T) {
+	const read = "{{ [n.name, n.alias, n.resource_type, n.config.materialized, n.config.tags, n.config.get('pre_hook'), n.config['pre-hook'], n.config.none_such is defined] }}"
+	query := files{
+		"models/a.sql": "{{ config(alias='first', tags=['x'], pre_hook='select 1') }}select 1",
+		"models/b.sql": "select 1 /*{% if execute %}{% set n = graph.nodes['model.p.a'] %}|" + read + "|{% do tojson(n) %}" + read + "|{% endif %}*/",
+	}.compile(t, compiler.Options{}).files["compiled/p/models/b.sql"]
+	if parts := strings.Split(query, "|"); parts[1] != parts[2] || !strings.Contains(parts[1], "'first', 'model', 'view', ['x'], None") {
+		t.Errorf("got %q", parts)
+	}
+}
+
+func TestTablesOfOneSourceKeepTheirOwnConfig(t *testing.T) {
+	result := files{
+		"dbt_project.yml": "name: p\nsources: {p: {raw: {+event_time: usual, named: {+event_time: named}}}}",
+		"models/s.yml":    "sources: [{name: raw, tags: [raw], tables: [{name: a}, {name: named}, {name: own, tags: [own]}, {name: z}]}]",
+	}.compile(t, compiler.Options{})
+	for table, want := range map[string]string{"a": "usual [raw]", "named": "named [raw]", "own": "usual [own raw]", "z": "usual [raw]"} {
+		settings := result.Graph.Node("source.p.raw." + table).Config
+		if got := fmt.Sprint(settings.Text("event_time"), " ", settings.Tags()); got != want {
+			t.Errorf("%s has %s", table, got)
+		}
+	}
+}

@@ -181,6 +181,29 @@ func TestYearsOfBatches(t *testing.T) {
 	}
 }
 
+func TestYearsOfBatchesThroughTheProjectsMacros(t *testing.T) {
+	// Asking for the batch, even in vain, has each planned by itself.
+	const asks = "{% do model.batch %}"
+	for _, dialect := range []string{"postgres", "trino"} {
+		options := on(dialect)
+		options.Now = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
+		script := func(comment string) *codegen.Script {
+			return files{
+				"models/s.yml": "sources: [{name: raw, tables: [{name: t, config: {event_time: ts}}]}]",
+				"models/m.sql": "{{ config(unique_key='id', materialized='incremental', incremental_strategy='microbatch', event_time='ts', begin='2021-01-01', batch_size='day') }}" +
+					"select id, ts from {{ source('raw', 't') }}",
+				"macros/m.sql": "{% macro create_table_as(temporary, relation, sql) %}create table {{ relation }} /* ours " + comment + " */ as {{ sql }}{% endmacro %}",
+			}.compile(t, options).Nodes[0].Initial.Script
+		}
+		for _, comment := range []string{"", "{{ local_md5(sql) }}", "{{ model.batch.event_time_start.weekday() if model.batch }}"} {
+			got, want := script(comment), script(comment+asks)
+			if got.Text != want.Text || got.Folded() != want.Folded() || strings.Count(got.Text, "/* ours") != 365 {
+				t.Errorf("on %s, with %q, the script has %d bytes, want %d", dialect, comment, len(got.Text), len(want.Text))
+			}
+		}
+	}
+}
+
 func TestAFlagLetsAPackageReplaceAMaterialization(t *testing.T) {
 	for flags, replaced := range map[string]bool{"": false, "flags: {require_explicit_package_overrides_for_builtin_materializations: false}": true} {
 		script := files{

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"drydock/cmd/bench/synthetic"
+	"drydock/internal/heap"
 )
 
 // BenchmarkCompile is the work that `make profile` records in default.pgo, where each case weighs the same.
 func BenchmarkCompile(b *testing.B) {
-	tuneMemory()
+	heap.Tune()
 	each := func(name string, project synthetic.Project, flags ...string) {
 		b.Run(name, func(b *testing.B) {
 			dir := b.TempDir()

@@ -56,3 +56,11 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 	files := map[string]string{"macros/all.sql": ts.ReadFile(args[2])}
 	ts.Value("hub").(*depstest.Hub).Publish(depstest.Release{Address: args[0], Version: args[1], Files: files})
 }
+
+func TestEachCommandIsListedUnderItsName(t *testing.T) {
+	for name, newCommand := range commands {
+		if got := newCommand().Name(); got != name {
+			t.Errorf("%s is listed as %s", got, name)
+		}
+	}
+}

@@ -13,6 +13,7 @@ func TestNamesReadsOnlyWhatAStarLeadsTo(t *testing.T) {
 		"with x as (select * from t), y as (select * from u), z as (select * from x) select * from z":   "id; a; b from t",
 		"with t as (select * from t), x as (with t as (select 1 k) select * from t) select * from t, x": "id; a; b; k from t",
 		"with x as (select * from u), u as (select 1 k) select * from x":                                "c; id from u",
+		"select a is distinct from b as differs, t.*, 2 * a as twice, b from t union select 1 +":        "differs; id; a; b; twice; b from t",
 		"select * from t where id in (select id from u) union all select * from other":                  "id; a; b from t",
 	} {
 		dialect, asked := lookup(t, "postgres"), []string{}
@@ -29,5 +30,13 @@ func TestNamesReadsOnlyWhatAStarLeadsTo(t *testing.T) {
 func TestNamesAgreesWithInfer(t *testing.T) {
 	for _, c := range names {
 		analyseEveryWay(t, c.dialect, c.text)
+	}
+}
+
+func TestNamesReadsTheArmsThatMayAddColumns(t *testing.T) {
+	dialect := lookup(t, "snowflake")
+	result := analysis.Names("select 1 as a union all select 2 union all by name select 3 as b", dialect, resolver(dialect))
+	if got := namesIn(result); got != "A; B" {
+		t.Errorf("got %s", got)
 	}
 }

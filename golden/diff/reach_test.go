@@ -95,6 +95,37 @@ func TestOnlyNewErrorsAreListed(t *testing.T) {
 	wantLines(t, report.text(t), "New errors:\n  models/end.sql:3:3: ", "  mid: added total; removed amount\n")
 }
 
+func TestNewFindingsFarFromTheEdit(t *testing.T) {
+	const tested = "models: [{name: stg, columns: [{name: %s, data_tests: [not_null]}]}]"
+	for name, c := range map[string]struct{ path, text, want string }{
+		"a reader without a ref": {"models/stg.sql", "select 1 as id, 3 as kept", "models/then.sql:1:8"},
+		"a test in YAML":         {"models/s.yml", fmt.Sprintf(tested, "gone"), "models/s.yml"},
+		"a comment in a macro":   {"macros/m.sql", "{% macro picked() %}nonesuch{% endmacro %}", "macros/m.sql"},
+		"a new model":            {"models/new.sql", "select nonesuch from {{ ref('stg') }}", "models/new.sql:1:8"},
+		"the columns of a seed":  {"seeds/rates.csv", "other\n1\n", "models/priced.sql:1:8"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t)
+			r.writeModels(map[string]string{
+				"stg.sql":    "select 1 as id, 2 as amount, 3 as kept",
+				"then.sql":   "select amount from analytics.x_all",
+				"x_all.sql":  "select * from analytics.stg",
+				"quiet.sql":  "select {{ picked() }} from {{ ref('rates') }}",
+				"priced.sql": "select rate from {{ ref('rates') }}",
+				"s.yml":      fmt.Sprintf(tested, "id"),
+			})
+			r.write("p/seeds/rates.csv", "rate\n1\n")
+			r.write("p/macros/m.sql", "{# drydock: ignore unknown-column #}\n{% macro picked() %}nonesuch{% endmacro %}")
+			r.commit()
+			r.write("p/"+c.path, c.text)
+			found := errorsIn(Run(t.Context(), Options{Ref: "HEAD", Compile: r.options()}).Diagnostics)
+			if len(found) != 1 || !strings.HasPrefix(found[0].Span.String(), c.want) {
+				t.Errorf("got %v, want one at %s", found, c.want)
+			}
+		})
+	}
+}
+
 func TestUpgradeOfAPackageShows(t *testing.T) {
 	r, hub := newRepository(t), depstest.NewHub(t)
 	for address, versions := range map[string][]string{"acme/kit": {"1.0.0", "2.0.0"}, "acme/gone": {"1.0.0"}, "acme/fresh": {"1.0.0"}} {

@@ -34,6 +34,8 @@ const (
 	startingHeap = 80 << 20
 	// runtimeMinimum is the heap that the runtime allows in any case. It scales that by the percentage too.
 	runtimeMinimum = 4 << 20
+	// interval is how often [Yield] reads how much has been allocated.
+	interval = 2 * time.Millisecond
 )
 
 var (
@@ -109,7 +111,6 @@ func Yield() {
 	if h := Habit(habit.Load()); h != Brisk && h != Frugal {
 		return
 	}
-	const interval = 2 * time.Millisecond
 	now, last := int64(time.Since(started)), looked.Load()
 	if now-last > int64(interval) && looked.CompareAndSwap(last, now) && read("/gc/heap/allocs:bytes") > due.Load() && collecting.TryLock() {
 		runtime.GC()

@@ -70,7 +70,7 @@ func (l *lowerer) loadedColumns(load *ir.Load) []ir.Column {
 }
 
 func (l *lowerer) needsTypes(load *ir.Load) bool {
-	return load.Schema.Policy != ir.Ignore || l.tableColumns() != nil
+	return load.Schema.Policy != ir.Ignore && !l.waitsForTable() || l.tableColumns() != nil
 }
 
 // modelColumns returns the columns that the node gives its relation, or nil if they are unknown.

@@ -93,13 +93,18 @@ func (p schemaPlanner) followModel() {
 		}
 	case p.table != nil:
 		p.unknownColumns("to compare them with its table's")
-	case p.Catalog == nil && p.config.Materialized() == "incremental":
+	case p.waitsForTable():
 		p.errorf("on_schema_change", CodeUnknownColumns, "on %s, on_schema_change=%q needs to know the columns of the existing table", p.Dialect.Title, change.Policy).
 			Waiting(source.NeedCatalog, "the columns of "+p.Dialect.Render(p.Node.Relation)).
 			WithHint(catalogRemedy)
 	}
 	// What is left is a table that the first build will make from this same query,
 	// or a snapshot, on which a column that is new fails the script and loses nothing.
+}
+
+// waitsForTable reports whether a table can follow its query only once a catalog has shown it.
+func (l *lowerer) waitsForTable() bool {
+	return !l.Dialect.Features.LiveSchema && l.Catalog == nil && l.config.Materialized() == "incremental"
 }
 
 func isUntyped(column ir.Column) bool { return column.Type == "" }

@@ -77,16 +77,7 @@ type pages []atomic.Pointer[[pageSize]known]
 
 const pageSize = 16
 
-func newPages(g *graph.Graph) pages {
-	all := make(pages, len(g.Nodes)/pageSize+1)
-	if g.Project.Digests == nil { // a single compile, for which one allocation is cheaper
-		space := make([][pageSize]known, len(all))
-		for i := range all {
-			all[i].Store(&space[i])
-		}
-	}
-	return all
-}
+func newPages(g *graph.Graph) pages { return make(pages, len(g.Nodes)/pageSize+1) }
 
 func (o *Offline) known(n *graph.Node) *known {
 	page := &o.nodes[n.Index/pageSize]
