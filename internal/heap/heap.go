@@ -74,7 +74,7 @@ func Adopt(h Habit) {
 // room returns how far the heap may grow until the next collection.
 func (h Habit) room(live, allocated int64) int64 {
 	// What has been allocated so far is the best guess at what is to come.
-	room := max(min(allocated, 3*live, 310<<20-live), live/2)
+	room := max(min(allocated, 3*live, 160<<20, 310<<20-live), live/2)
 	switch h {
 	case Frugal:
 		room = min(room, max(256<<20-live, live/4))

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"drydock/codegen/ir"
@@ -44,7 +45,7 @@ func (l *lowerer) docs(b *ir.Build) ir.Docs {
 	if isOn("relation") {
 		docs.Relation = l.Node.Description
 	}
-	if isOn("columns") {
+	if isOn("columns") && slices.ContainsFunc(l.Node.Columns, func(c *project.Column) bool { return c.Description != "" }) {
 		docs.Columns = l.columnDocs(b)
 	}
 	return docs

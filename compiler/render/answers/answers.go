@@ -16,6 +16,7 @@
 package answers
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -102,9 +103,10 @@ func (b *Store) Ask(query, asker string) (*Answer, error) {
 		}
 		return answer, nil
 	}
+	key := b.key(query)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	e := b.find(query)
+	e := b.find(key, query)
 	switch {
 	case e == nil:
 		e = &entry{query: query}
@@ -114,7 +116,7 @@ func (b *Store) Ask(query, asker string) (*Answer, error) {
 		return nil, NotBuilt(query, e.notBuilt)
 	}
 	if asker != "" {
-		b.entries[b.key(query)] = e
+		b.entries[key] = e
 		e.query = min(e.query, query) // whichever goroutine came first
 		e.askers = append(e.askers, asker)
 	}
@@ -148,13 +150,13 @@ func IsOrdered(query string, dialect *dialects.Dialect) bool {
 
 // key returns a text that two queries share if only their layout differs.
 func (b *Store) key(query string) string {
-	var words []string
+	key := make([]byte, 0, len(query))
 	for token := range sql.Code(query, b.dialect.Syntax) {
-		if written := token.In(query); token.Kind == sql.Operator {
-			words = slices.AppendSeq(words, strings.SplitSeq(written, ""))
-		} else {
-			words = append(words, written)
+		written := token.In(query)
+		for ; token.Kind == sql.Operator && len(written) > 1; written = written[1:] {
+			key = append(key, written[0], 0)
 		}
+		key = append(append(key, written...), 0)
 	}
-	return strings.TrimRight(strings.Join(words, "\x00"), ";\x00")
+	return string(bytes.TrimRight(key, ";\x00"))
 }

@@ -35,7 +35,7 @@ func (b *Store) Put(saved Saved) {
 
 // Earlier returns the answer that a file has for a query, or nil.
 func (b *Store) Earlier(query string) *Answer {
-	if e := b.find(query); e != nil {
+	if e := b.find(b.key(query), query); e != nil {
 		return e.answer
 	}
 	return nil
@@ -59,9 +59,9 @@ func (b *Store) File() string {
 	return string(file)
 }
 
-// find returns the entry of a query, or nil. One that a user wrote wins.
-func (b *Store) find(query string) *entry {
-	e := b.entries[b.key(query)]
+// find returns the entry of a query, which has that key, or nil. One that a user wrote wins.
+func (b *Store) find(key, query string) *entry {
+	e := b.entries[key]
 	if (e == nil || e.answer == nil) && b.hasSaved {
 		if saved := b.entries[b.key(b.portable(query))]; saved != nil {
 			return saved

@@ -100,10 +100,16 @@ func New(dialect *dialects.Dialect, now time.Time, env map[string]string) (*Engi
 // Select returns the column names and the one row that query gives, or false
 // if they are unknown. A column without an alias is named "?column?".
 func (e *Engine) Select(query string) (columns []string, row []Value, known bool) {
-	for _, item := range itemsOf(sql.Parse(query, e.dialect.Syntax)) {
+	sql.Lend(query, e.dialect.Syntax, func(q *sql.Query) { columns, row = e.rowOf(itemsOf(q)) })
+	return columns, row, row != nil
+}
+
+// rowOf returns nothing unless the value of every item is known.
+func (e *Engine) rowOf(items []*sql.Item) (columns []string, row []Value) {
+	for _, item := range items {
 		cell, ok := result(e.evaluate(item.Expr))
 		if !ok {
-			return nil, nil, false
+			return nil, nil
 		}
 		name := "?column?"
 		if item.Aliases != nil {
@@ -111,7 +117,7 @@ func (e *Engine) Select(query string) (columns []string, row []Value, known bool
 		}
 		columns, row = append(columns, name), append(row, cell)
 	}
-	return columns, row, row != nil
+	return columns, row
 }
 
 // ReadsClock reports whether the result of a query that [Engine.Select] knows depends on the time.
