@@ -97,12 +97,15 @@ func TestOnlyNewErrorsAreListed(t *testing.T) {
 
 func TestNewFindingsFarFromTheEdit(t *testing.T) {
 	const tested = "models: [{name: stg, columns: [{name: %s, data_tests: [not_null]}]}]"
+	const project = "name: p\non-run-start: ['select 1']\nvars: {key: %s}"
 	for name, c := range map[string]struct{ path, text, want string }{
-		"a reader without a ref": {"models/stg.sql", "select 1 as id, 3 as kept", "models/then.sql:1:8"},
-		"a test in YAML":         {"models/s.yml", fmt.Sprintf(tested, "gone"), "models/s.yml"},
-		"a comment in a macro":   {"macros/m.sql", "{% macro picked() %}nonesuch{% endmacro %}", "macros/m.sql"},
-		"a new model":            {"models/new.sql", "select nonesuch from {{ ref('stg') }}", "models/new.sql:1:8"},
-		"the columns of a seed":  {"seeds/rates.csv", "other\n1\n", "models/priced.sql:1:8"},
+		"a reader without a ref":  {"models/stg.sql", "select 1 as id, 3 as kept", "models/then.sql:1:8"},
+		"a test in YAML":          {"models/s.yml", fmt.Sprintf(tested, "gone"), "models/s.yml"},
+		"a comment in a macro":    {"macros/m.sql", "{% macro picked() %}nonesuch{% endmacro %}", "macros/m.sql"},
+		"a new model":             {"models/new.sql", "select nonesuch from {{ ref('stg') }}", "models/new.sql:1:8"},
+		"a var beside a run hook": {"dbt_project.yml", fmt.Sprintf(project, "nonesuch"), "models/keyed.sql"},
+		"a hook that reads graph": {"models/note.sql", "{{ config(meta={'drop': 'z'}) }}select 1 as id", "models/last.sql:1:8"},
+		"the columns of a seed":   {"seeds/rates.csv", "other\n1\n", "models/priced.sql:1:8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t)
@@ -113,7 +116,13 @@ func TestNewFindingsFarFromTheEdit(t *testing.T) {
 				"quiet.sql":  "select {{ picked() }} from {{ ref('rates') }}",
 				"priced.sql": "select rate from {{ ref('rates') }}",
 				"s.yml":      fmt.Sprintf(tested, "id"),
+				"keyed.sql":  "{{ config(materialized='incremental', unique_key=var('key')) }}select 1 as id",
+				"note.sql":   "{{ config(meta={'drop': 'q'}) }}select 1 as id",
+				"cut.sql":    "{{ config(materialized='table', post_hook='{{ cut() }}') }}select 1 as id, 2 as q, 3 as z",
+				"last.sql":   "select z from {{ ref('cut') }}",
 			})
+			r.write("p/dbt_project.yml", fmt.Sprintf(project, "id"))
+			r.write("p/macros/cut.sql", "{% macro cut() %}{% if execute %}alter table {{ this }} drop column {{ graph.nodes['model.p.note'].config.meta.drop }}{% endif %}{% endmacro %}")
 			r.write("p/seeds/rates.csv", "rate\n1\n")
 			r.write("p/macros/m.sql", "{# drydock: ignore unknown-column #}\n{% macro picked() %}nonesuch{% endmacro %}")
 			r.commit()
