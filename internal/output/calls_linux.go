@@ -9,7 +9,21 @@ import (
 // Creating a file takes just long enough for Go's scheduler to think the thread blocked, and to hand
 // its work to another. For thousands of files that costs a tenth of a compile, so these calls do not tell it.
 
-func createAt(folder int, name string) (fd int, err error) {
+// isQuick reports whether they may be used in a folder. Nothing can collect garbage until one
+// returns, so they are not for a file system that may wait for a network or another program.
+func isQuick(folder int) bool {
+	var system unix.Statfs_t
+	if unix.Fstatfs(folder, &system) != nil {
+		return false
+	}
+	switch uint32(system.Type) {
+	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
+		return true
+	}
+	return false
+}
+
+func quickCreateAt(folder int, name string) (fd int, err error) {
 	path, err := unix.BytePtrFromString(name)
 	if err != nil {
 		return -1, err
@@ -22,7 +36,7 @@ func createAt(folder int, name string) (fd int, err error) {
 	}
 }
 
-func write(fd int, data []byte) (written int, err error) {
+func quickWrite(fd int, data []byte) (written int, err error) {
 	n, _, errno := unix.RawSyscall(unix.SYS_WRITE, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(min(len(data), chunk)))
 	if errno == unix.EINTR {
 		return 0, nil

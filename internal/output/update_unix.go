@@ -19,7 +19,8 @@ import (
 // It uses system calls directly: package os spends five more on each file to offer it to the
 // network poller, and walks the whole path each time, and a compile writes thousands of small files.
 type updater struct {
-	folder  int // an open descriptor
+	folder  int  // an open descriptor
+	quick   bool // see [isQuick]
 	scratch []byte
 }
 
@@ -29,7 +30,7 @@ func updateAll(dir string, files []File) error {
 	if err != nil {
 		return os.NewSyscallError("open "+dir, err)
 	}
-	u := updater{folder: folder}
+	u := updater{folder: folder, quick: isQuick(folder)}
 	for _, file := range files {
 		name := path.Base(file.Path)
 		if err = u.update(name, file.Text); err != nil {
@@ -62,7 +63,15 @@ const (
 	createMode  = 0o666
 )
 
+func createAt(folder int, name string) (fd int, err error) {
+	return unix.Openat(folder, name, createFlags, createMode)
+}
+
 func (u *updater) create(name, text string) error {
+	createAt, write := createAt, unix.Write
+	if u.quick {
+		createAt, write = quickCreateAt, quickWrite
+	}
 	fd, err := createAt(u.folder, name)
 	if err != nil {
 		return err
