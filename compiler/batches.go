@@ -66,7 +66,7 @@ func (f *formCompiler) repeated(batches *warehouse.Batches) (first int, open *wa
 }
 
 // macrosRepeat reports whether the project's macros write the same for each batch, but for its times. They do
-// if none asks for the batch, and all that differs between the two at the ends is what differs in their queries.
+// if none asks for the batch or looks into its query, and the two at the ends differ only as their queries do.
 func (f *formCompiler) macrosRepeat(open *warehouse.Query, repeat *ir.Repeat, batches *warehouse.Batches, first, last int) bool {
 	var scripts [2]string
 	for i, end := range [...]int{first, last} { // before the open one, which must put no question to the user
@@ -78,7 +78,7 @@ func (f *formCompiler) macrosRepeat(open *warehouse.Query, repeat *ir.Repeat, ba
 	return scripts == [...]string{repeat.Fill(pattern, batches.At(first).Start), repeat.Fill(pattern, batches.At(last).Start)}
 }
 
-// tryBatch returns a script for one batch and leaves f as it is. That is "" if a macro asks for the batch or for rows, or has anything to say.
+// tryBatch returns a script for one batch and leaves f as it is. That is "" if a macro learns of the batch, asks for rows, or has anything to say.
 func (f *formCompiler) tryBatch(q *warehouse.Query) string {
 	trial := &formCompiler{
 		pipeline: f.pipeline, node: &Node{Node: f.node.Node}, exists: f.exists, refreshes: f.refreshes,

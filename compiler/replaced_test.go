@@ -195,11 +195,35 @@ func TestYearsOfBatchesThroughTheProjectsMacros(t *testing.T) {
 				"macros/m.sql": "{% macro create_table_as(temporary, relation, sql) %}create table {{ relation }} /* ours " + comment + " */ as {{ sql }}{% endmacro %}",
 			}.compile(t, options).Nodes[0].Initial.Script
 		}
-		for _, comment := range []string{"", "{{ local_md5(sql) }}", "{{ model.batch.event_time_start.weekday() if model.batch }}"} {
+		for _, comment := range []string{
+			"", "{{ local_md5(sql) }}", "{{ model.batch.event_time_start.weekday() if model.batch }}",
+			"{{ '2021-11' in sql }}", "{{ sql.count('-11-') }}", "{{ modules.re.findall('2021-11', sql) }}",
+			"{% set all %}({{ sql }}){% endset %}{{ (all ~ '').find('2021-11') }}", "{{ [sql] | map('replace', '2021-11', '') | join | length }}",
+			"{{ sql | replace('2021-11', '2021-12') }}", "{% set box = namespace() %}{% set box.sql = sql %}{{ '2021-11' in box.sql }}",
+		} {
 			got, want := script(comment), script(comment+asks)
 			if got.Text != want.Text || got.Folded() != want.Folded() || strings.Count(got.Text, "/* ours") != 365 {
 				t.Errorf("on %s, with %q, the script has %d bytes, want %d", dialect, comment, len(got.Text), len(want.Text))
 			}
+		}
+		options.Now = options.Now.AddDate(14, 0, 0) // too many to plan each
+		if got := strings.Count(script("{{ sql | trim | length }}").Text, "/* ours"); got != 5478 {
+			t.Errorf("on %s, fifteen years have %d batches", dialect, got)
+		}
+	}
+}
+
+func TestABatchThatAModelTellsFromItsRef(t *testing.T) {
+	options := on("trino")
+	options.Now = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
+	for _, label := range []string{"1 if '2021-03-05' in raw | string else 0", "raw | replace('2021-03-05', '2021-03-05 ') | length % 2"} {
+		script := files{
+			"models/s.yml": "sources: [{name: raw, tables: [{name: t, config: {event_time: ts}}]}]",
+			"models/m.sql": "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='ts', begin='2021-01-01', batch_size='day') }}" +
+				"{% set raw = source('raw', 't') %}select ts, {{ " + label + " }} as label from {{ raw }}",
+		}.compile(t, options).Nodes[0].Initial.Script.Text
+		if got := min(strings.Count(script, "0 as label"), strings.Count(script, "1 as label")); got != 2 {
+			t.Errorf("with %s, %d batches stand out, want the two that name that day", label, got)
 		}
 	}
 }

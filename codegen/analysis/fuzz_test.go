@@ -68,7 +68,13 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 		}
 		return true
 	})
-	quick := analysis.Names(text, dialect, resolver(dialect))
+	quick := analysis.Names(text, dialect, func(name analysis.TableName) analysis.Table {
+		table := resolver(dialect)(name)
+		for i := range table.Columns {
+			table.Columns[i].Type = ""
+		}
+		return table
+	})
 	if quick != nil && result.Understood && ((quick.Unknown == nil) != (result.Unknown == nil) || result.Unknown == nil && namesIn(quick) != namesIn(result)) {
 		t.Errorf("Names gives %q, but Infer gives %q", namesIn(quick), namesIn(result))
 	}

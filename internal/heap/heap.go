@@ -32,6 +32,8 @@ const (
 const (
 	// startingHeap is how much a process may allocate before its first collection. Most compiles end before that.
 	startingHeap = 80 << 20
+	// Past these, the time to get fresh pages from the system outweighs that of collecting more often.
+	mostRoom, softLimit = 160 << 20, 310 << 20
 	// runtimeMinimum is the heap that the runtime allows in any case. It scales that by the percentage too.
 	runtimeMinimum = 4 << 20
 	// interval is how often [Yield] reads how much has been allocated.
@@ -74,7 +76,7 @@ func Adopt(h Habit) {
 // room returns how far the heap may grow until the next collection.
 func (h Habit) room(live, allocated int64) int64 {
 	// What has been allocated so far is the best guess at what is to come.
-	room := max(min(allocated, 3*live, 160<<20, 310<<20-live), live/2)
+	room := max(min(allocated, 3*live, mostRoom, softLimit-live), live/2)
 	switch h {
 	case Frugal:
 		room = min(room, max(256<<20-live, live/4))
@@ -117,7 +119,7 @@ func Yield() {
 		pace()
 		collecting.Unlock()
 	}
-	collecting.RLock()
+	collecting.RLock() // waits out a collection that another worker began
 	defer collecting.RUnlock()
 }
 

@@ -12,6 +12,8 @@ import (
 // A callSite is a compiled call, filter or test, less what it calls.
 type callSite struct {
 	span                 source.Span
+	name                 string // of the function, method or filter, if it is written with one
+	isFilter             bool
 	args                 []argument
 	positional, keywords int         // how many are written out
 	unpacks              bool        // whether there is a * or **
@@ -53,7 +55,10 @@ func (c *compiler) call(e *jinja.Call, caller expression, printedBy source.Span)
 	}
 	evaluate, calleeSpan := c.expression(operand), e.Callee.Span()
 	site := c.callSite(e.Span(), e.Args)
-	site.printedBy = printedBy
+	site.name, site.printedBy = methodName, printedBy
+	if name, ok := e.Callee.(*jinja.Name); ok {
+		site.name = name.Name
+	}
 	if caller != nil {
 		site.args = append(site.args, argument{kind: jinja.Keyword, name: "caller", span: site.span, evaluate: caller})
 		site.keywords++
@@ -84,6 +89,9 @@ func (f *frame) invoke(site *callSite, method value.Method, receiver value.Value
 	args, err := f.arguments(site)
 	if err != nil {
 		return nil, err
+	}
+	if watch := f.options.Watch; watch != nil {
+		watch.call(site, receiver, args)
 	}
 	outer := f.site
 	f.site = site
@@ -121,6 +129,7 @@ func (f *frame) arguments(site *callSite) (args value.Args, err error) {
 			args.Keywords = append(args.Keywords, value.Keyword{Name: arg.name, Value: v})
 		case jinja.Star:
 			var items []value.Value
+			f.examine(v)
 			items, err = value.Elements(v)
 			args.Positional = append(args.Positional, items...)
 		case jinja.DoubleStar:
@@ -165,6 +174,7 @@ func appendKeywords(written []value.Keyword, from value.Value) ([]value.Keyword,
 // filter compiles a filter or test of operand.
 func (c *compiler) filter(e *jinja.Filter, operand expression) expression {
 	method, site := c.lookupFilter(e), c.callSite(e.Span(), e.Args)
+	site.name, site.isFilter = e.Name, true
 	marker, isTest := markerNamed(e.Name), e.IsTest
 	isLength := !isTest && len(e.Args) == 0 && (e.Name == "length" || e.Name == "count")
 	return func(f *frame) (value.Value, error) {

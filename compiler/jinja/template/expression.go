@@ -86,9 +86,11 @@ func (c *compiler) item(e *jinja.Item) expression {
 	return func(f *frame) (value.Value, error) {
 		v, k, err := f.evaluatePair(operand, key)
 		if _, isText := v.(value.Str); isText && err == nil {
+			f.examine(v)
 			err = f.spendOnOperand(v) // characters are found by counting
 		}
 		if err == nil {
+			f.examine(k)
 			v, err = value.GetItem(f.Thread, v, k)
 		}
 		return f.placed(span, v, err)
@@ -107,6 +109,9 @@ func (c *compiler) slice(e *jinja.Slice) expression {
 		}
 		if f.Lenient() && value.IsUndefined(v[0]) {
 			return v[0], nil
+		}
+		if _, isText := v[0].(value.Str); isText {
+			f.examine(v[0])
 		}
 		sliced, err := value.Slice(v[0], v[1], v[2], v[3])
 		return f.built(span, sliced, cmp.Or(err, f.spendOnOperand(v[0])))
@@ -147,6 +152,10 @@ func (c *compiler) binary(e *jinja.Binary) expression {
 		if more, isText := y.(value.Str); isText && op == value.Add && err == nil && isLong(x) {
 			x, err = f.extend(x.(value.Str), more)
 			return x, f.fail(span, err)
+		}
+		if err == nil && op != value.Add {
+			f.examine(x)
+			f.examine(y)
 		}
 		if err == nil {
 			x, err = value.Binary(op, x, y)
@@ -211,6 +220,8 @@ func (c *compiler) compare(e *jinja.Compare) expression {
 		for i := 0; i < len(ops) && holds && err == nil; i++ {
 			var right value.Value
 			if right, err = operands[i+1](f); err == nil {
+				f.examine(left)
+				f.examine(right)
 				holds, err = value.Holds(ops[i], left, right)
 				left, err = right, cmp.Or(err, f.spendOnOperand(right))
 			}

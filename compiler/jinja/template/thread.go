@@ -24,6 +24,8 @@ type Options struct {
 	Runaways *atomic.Int32
 	// Stop, once closed, ends a long evaluation with [ErrStopped]. It may be nil.
 	Stop <-chan struct{}
+	// Watch may be nil.
+	Watch *Watch
 }
 
 // A Thread is one evaluation, for use by one goroutine. All that it renders and

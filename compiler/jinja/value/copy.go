@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // An identity tells one container from another, so that walks over values end
 // on cycles and visit shared parts once.
@@ -20,6 +23,28 @@ func identify(v Value) (identity, bool) {
 		}
 	}
 	return identity{}, false
+}
+
+// Members yields the keys and values that a template may have put into v. A frozen container has none.
+func Members(v Value) iter.Seq[Value] {
+	var members []Value
+	switch v := v.(type) {
+	case Tuple:
+		members = v
+	case *List:
+		if !v.frozen {
+			members = v.items
+		}
+	case *Dict:
+		if v != nil && !v.frozen {
+			members = slices.Concat(v.Keys(), v.load().values)
+		}
+	case *Set:
+		return Members(&v.members)
+	case *Namespace:
+		return Members(v.Attrs)
+	}
+	return slices.Values(members)
 }
 
 // Freeze makes every list, dict and set within v read-only, and returns v.

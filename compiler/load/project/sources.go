@@ -178,11 +178,11 @@ func (f *file) declareTable(s *sourceEntry, table entry) *Resource {
 	return r
 }
 
-// settingKeys are those of a table that [file.tableSettings] reads.
-var settingKeys = []string{"config", "freshness", "loaded_at_field", "loaded_at_query", "meta", "tags"}
+// plainKeys are those of a table that have no bearing on its config.
+var plainKeys = []string{"name", "identifier", "description", "columns", "quoting", "tests", "data_tests"}
 
 func (f *file) configureTable(r *Resource, s *sourceEntry, table *yaml.Node) {
-	isSetting := func(pair yaml.Pair) bool { return slices.Contains(settingKeys, pair.Key.Text) }
+	isSetting := func(pair yaml.Pair) bool { return !slices.Contains(plainKeys, pair.Key.Text) }
 	isNamedIn := func(pkg *Package) bool {
 		return pkg.levels[Source].find(r.FQN) != pkg.levels[Source].find(r.FQN[:len(r.FQN)-1])
 	}

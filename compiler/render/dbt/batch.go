@@ -5,6 +5,7 @@ import (
 
 	"drydock/compiler/jinja/pylib/datetime"
 	"drydock/compiler/jinja/pylib/pytz"
+	"drydock/compiler/jinja/template"
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/config"
 )
@@ -14,6 +15,20 @@ type Batch struct {
 	ID          string
 	Start, End  time.Time
 	First, Last bool
+}
+
+// passers are the built-ins that treat a query the same whatever dates it holds.
+var passers = []string{
+	"return", "execute", "add_query", "write", "log", "get_column_schema_from_query", "get_columns_in_select_sql",
+	"trim", "indent", "string", "length", "defined", "none",
+}
+
+// watch returns what tells if a template learns of b from the filters in a query or a ref. It is nil without a batch.
+func (b *Batch) watch() *template.Watch {
+	if b == nil {
+		return nil
+	}
+	return &template.Watch{Text: b.Start.Format(time.DateOnly), Passers: passers}
 }
 
 // Runs reports whether the pre-hooks, or the post-hooks, go with b. Without a batch both do.

@@ -57,8 +57,10 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 	for {
 		attempt := c
 		attempt.visible = c.macros.Visible(c.node.Package)
+		watch := c.Batch.watch()
 		attempt.thread = template.NewThread(&attempt, template.Options{
 			Lenient: c.lenient(), Trace: c.run.Trace && !c.parsing(), Unmapped: c.parsing(), Runaways: &c.runaways, Stop: c.stop,
+			Watch: watch,
 		})
 		if c.parsing() {
 			attempt.found = &findings{}
@@ -66,6 +68,7 @@ func (c context) evaluate(work func(*context) error) (*context, error) {
 		err := work(&attempt)
 		attempt.thread.Release()
 		if c.changes || !errors.Is(err, value.ErrFrozen) {
+			attempt.outcome.AskedBatch = attempt.outcome.AskedBatch || watch != nil && watch.Seen
 			err = attempt.session.firstError(err)
 			attempt.noteEnd(err)
 			return &attempt, err

@@ -156,13 +156,7 @@ type compiled struct {
 
 // compile returns the template at span, which is compiled once for all its uses.
 func (e *Engine) compile(span source.Span) (*template.Template, error) {
-	entry, ok := e.templates.Load(span)
-	if !ok {
-		t, err := template.Compile(span)
-		entry, _ = e.templates.LoadOrStore(span, compiled{t, err})
-	}
-	result := entry.(compiled)
-	return result.template, result.err
+	return compileOnce(&e.templates, span, func() source.Span { return span })
 }
 
 type setting struct {
@@ -172,10 +166,14 @@ type setting struct {
 
 // compileSetting is [Engine.compile] for a text that was written at or inside at.
 func (e *Engine) compileSetting(text string, at source.Span) (*template.Template, error) {
-	entry, ok := e.settings.Load(setting{text, at})
+	return compileOnce(&e.settings, setting{text, at}, func() source.Span { return locate(text, at) })
+}
+
+func compileOnce[K comparable](cache *sync.Map, key K, span func() source.Span) (*template.Template, error) {
+	entry, ok := cache.Load(key)
 	if !ok {
-		t, err := template.Compile(locate(text, at))
-		entry, _ = e.settings.LoadOrStore(setting{text, at}, compiled{t, err})
+		t, err := template.Compile(span())
+		entry, _ = cache.LoadOrStore(key, compiled{t, err})
 	}
 	result := entry.(compiled)
 	return result.template, result.err

@@ -46,10 +46,14 @@ const (
 )
 
 type recallKey struct {
+	setting   recallSetting
+	arguments string
+}
+
+type recallSetting struct {
 	dialect          *dialectContext
 	pkg              *project.Package // whose variables and macros it sees
 	parsing, lenient bool
-	arguments        string
 }
 
 type recalled struct {
@@ -69,8 +73,9 @@ func (c *context) Recall(t *template.Thread, m *template.Macro, args value.Args)
 	if calls.credit.Load() <= 0 {
 		return nil, nil
 	}
+	setting := recallSetting{c.dialectContext, c.node.Package, c.parsing(), c.lenient()}
 	calls.mutex.RLock()
-	known, ok := calls.results[recallKey{c.dialectContext, c.node.Package, c.parsing(), c.lenient(), string(arguments)}]
+	known, ok := calls.results[recallKey{setting, string(arguments)}] // which, written so, copies nothing
 	calls.mutex.RUnlock()
 	if ok {
 		if calls.credit.Load() < mostCredit {
@@ -87,16 +92,16 @@ func (c *context) Recall(t *template.Thread, m *template.Macro, args value.Args)
 	if err == nil && c.uses.particular == before.particular && isSmallScalar(result) {
 		calls.mutex.Lock()
 		defer calls.mutex.Unlock()
-		key := recallKey{c.dialectContext, c.node.Package, c.parsing(), c.lenient(), string(arguments)}
-		calls.results[key] = recalled{result, steps, c.uses.clock > before.clock}
+		calls.results[recallKey{setting, string(arguments)}] = recalled{result, steps, c.uses.clock > before.clock}
 	}
 	return result, err
 }
 
-// isOrdinary reports whether the common names mean what they usually do, and nobody has to hear of each that is read.
+// isOrdinary reports whether the common names mean what they usually do, and nobody has to hear of what is read or
+// looked into. An operation may lack names, such as `this`, and a name that is absent counts as no use.
 func (c *context) isOrdinary() bool {
-	watched := c.noted != nil || c.session.replacing != nil && c.session.replacing.Point == macros.Load
-	return !watched && !c.changes && c.Overrides == nil && c.added == nil && c.node.Kind != project.Operation
+	isHeard := c.noted != nil || c.Batch != nil || c.session.replacing != nil && c.session.replacing.Point == macros.Load
+	return !isHeard && !c.changes && c.Overrides == nil && c.added == nil && c.node.Kind != project.Operation
 }
 
 func (e *Engine) callsOf(m *template.Macro) *remembered {

@@ -102,7 +102,7 @@ func (o *Offline) AtPostHook(n *graph.Node, exists bool, index int) dbt.Warehous
 // An ownTable is a node's table as one of its post-hooks finds it.
 type ownTable struct {
 	table, certain *Table
-	find           func() // sets those, since few hooks ask
+	find           func() // sets table, and certain if it is known, since few hooks ask
 }
 
 func (t *ownTable) get() (table, certain *Table) {
