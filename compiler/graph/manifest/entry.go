@@ -16,7 +16,12 @@ func entryOf(raw string) entry {
 	if !strings.HasPrefix(raw, "{") {
 		return nil
 	}
-	e := make(entry, min(len(raw)/32, 48))
+	return make(entry, min(len(raw)/32, 48)).read(raw)
+}
+
+// read makes e hold the object raw.
+func (e entry) read(raw string) entry {
+	clear(e)
 	for key, v := range gjson.Parse(raw).All() {
 		e[key.Str] = v.Raw
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/load/project"
@@ -62,7 +64,7 @@ func readEarlier(folder string, p *project.Project, use func(sections entry)) er
 	}
 	// gjson finds values quickly, but checks nothing. The check also bounds the depth, and takes as long as the rest.
 	checked := make(chan error, 1)
-	go func() { checked <- checkJSON([]byte(file.Text)) }()
+	go func() { checked <- checkJSON(unsafe.Slice(unsafe.StringData(file.Text), len(file.Text))) }() // which only reads it
 	sections := entryOf(strings.TrimSpace(file.Text))
 	use(sections)
 	if err = <-checked; err == nil && !strings.Contains(sections.object("metadata").text("dbt_schema_version"), "/manifest/") {
@@ -119,7 +121,12 @@ func sameCode(earlier, current string) bool {
 // Changes returns how n differs from the node with its ID in the earlier
 // manifest. It may be called from several goroutines.
 func (s *State) Changes(n *graph.Node) Change {
-	old := s.earlier.object(n.ID)
+	space := comparisons.Get().(*comparison)
+	defer comparisons.Put(space)
+	var old entry
+	if raw := s.earlier[n.ID]; strings.HasPrefix(raw, "{") {
+		old = space.old.read(raw)
+	}
 	var changes Change
 	changedMacro := func(id string) bool { return s.macros[id] }
 	if slices.ContainsFunc(n.Macros, changedMacro) || slices.ContainsFunc(old.object("depends_on").texts("macros"), changedMacro) {
@@ -128,10 +135,19 @@ func (s *State) Changes(n *graph.Node) Change {
 	if old == nil {
 		return changes | Added | comparableParts(n)
 	}
-	encoded := jsonSink{make([]byte, 0, len(s.earlier[n.ID]))}
+	encoded := jsonSink{space.encoded[:0]}
 	newDescriber(&encoded, s.graph.Project.Target.Dialect, Run{}).node(n)
-	return changes | compare(n, old, entryOf(string(encoded.complete())))&(comparableParts(n)|Other)
+	space.encoded = encoded.complete()
+	return changes | compare(n, old, space.now.read(string(space.encoded)))&(comparableParts(n)|Other)
 }
+
+// A comparison is the space in which one node is compared.
+type comparison struct {
+	old, now entry
+	encoded  []byte
+}
+
+var comparisons = sync.Pool{New: func() any { return &comparison{old: entry{}, now: entry{}} }}
 
 // IsOpaque reports whether n is a seed too large for a manifest to hold its checksum.
 func (s *State) IsOpaque(n *graph.Node) bool {

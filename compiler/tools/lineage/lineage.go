@@ -186,9 +186,11 @@ func nodeVertex(n *graph.Node) *Vertex {
 
 // columnVertex returns a column of the node with the given ID, or else of the outside table with that name.
 func (t *Tracer) columnVertex(table, column string) *Vertex {
-	v := &Vertex{ID: table, Label: table, Node: table, Kind: "table"}
+	var v *Vertex
 	if n := t.project.Graph.Node(table); n != nil {
 		v = nodeVertex(n)
+	} else {
+		v = &Vertex{ID: table, Label: table, Node: table, Kind: "table"}
 	}
 	v.ID += "." + t.project.Dialect.ColumnKey(column)
 	v.Label += "." + column

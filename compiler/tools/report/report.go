@@ -38,6 +38,8 @@ func Write(w io.Writer, result *compiler.Result) error {
 		return err
 	}
 	shown := shownNodes(result)
+	columns := make(chan string, 1) // tracing takes one core
+	go func() { columns <- packColumns(result, shown) }()
 	found := findingsOf(result, shown)
 	// It escapes "<", so the text is safe inside a script element.
 	outline, err := json.Marshal(outlineOf(result, shown, found))
@@ -51,8 +53,8 @@ func Write(w io.Writer, result *compiler.Result) error {
 		"script": script, "scriptHash": policyHash(script),
 		"findings": found.list, "faults": found.faults(),
 		"outline":  string(outline),
-		"columns":  packColumns(result, shown),
 		"listings": packListings(result, shown, found), "perBlock": perBlock,
+		"columns": <-columns,
 	}
 	if result.Project != nil {
 		variables["project"], variables["target"], variables["dialect"] = result.Project.Root.Name, result.Project.Target.Name, result.Dialect.String()
