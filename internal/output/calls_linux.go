@@ -28,19 +28,12 @@ func quickCreateAt(folder int, name string) (fd int, err error) {
 	if err != nil {
 		return -1, err
 	}
-	for {
-		fd, _, errno := unix.RawSyscall6(unix.SYS_OPENAT, uintptr(folder), uintptr(unsafe.Pointer(path)), createFlags|unix.O_LARGEFILE, createMode, 0, 0)
-		if errno != unix.EINTR {
-			return int(fd), failure(errno)
-		}
-	}
+	opened, _, errno := unix.RawSyscall6(unix.SYS_OPENAT, uintptr(folder), uintptr(unsafe.Pointer(path)), createFlags|unix.O_LARGEFILE, createMode, 0, 0)
+	return int(opened), failure(errno)
 }
 
 func quickWrite(fd int, data []byte) (written int, err error) {
 	n, _, errno := unix.RawSyscall(unix.SYS_WRITE, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(min(len(data), chunk)))
-	if errno == unix.EINTR {
-		return 0, nil
-	}
 	return int(n), failure(errno)
 }
 

@@ -73,10 +73,13 @@ func (u *updater) create(name, text string) error {
 		createAt, write = quickCreateAt, quickWrite
 	}
 	fd, err := createAt(u.folder, name)
+	for errors.Is(err, unix.EINTR) {
+		fd, err = createAt(u.folder, name)
+	}
 	if err != nil {
 		return err
 	}
-	for text != "" && err == nil {
+	for text != "" && (err == nil || errors.Is(err, unix.EINTR)) {
 		var written int
 		written, err = write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
 		text = text[max(written, 0):]
