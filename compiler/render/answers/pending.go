@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"drydock/compiler/sql/constant"
+	"drydock/internal/parallel"
 	"drydock/parser/sql"
 )
 
@@ -44,24 +45,25 @@ func (b *Store) Pending() []byte {
 	slices.SortFunc(pending, func(a, b *entry) int {
 		return cmp.Or(cmp.Compare(a.askers[0], b.askers[0]), cmp.Compare(a.query, b.query))
 	})
-	file := fmt.Appendf(nil, "%sversion: %s\nanswers:\n", instructions, version)
-	for _, e := range pending {
-		file = fmt.Appendf(file, "\n  # Asked by %q", e.askers[0])
-		if others := len(e.askers) - 1; others > 0 {
-			file = fmt.Appendf(file, " and %d more", others)
+	parts := make([][]byte, 1+len(pending)+len(b.filed))
+	parts[0] = fmt.Appendf(nil, "%sversion: %s\nanswers:\n", instructions, version)
+	parallel.Runs(len(pending), func(i int) {
+		e, others := pending[i], ""
+		if len(e.askers) > 1 {
+			others = fmt.Sprintf(" and %d more", len(e.askers)-1)
 		}
-		file = fmt.Appendf(file, "\n  - query: %s\n    csv: |\n", b.queryScalar(e.query))
+		parts[1+i] = fmt.Appendf(nil, "\n  # Asked by %q%s\n  - query: %s\n    csv: |\n", e.askers[0], others, b.queryScalar(e.query))
+	})
+	for i, e := range b.filed {
+		parts[1+len(pending)+i] = appendAnswer(fmt.Appendf(nil, "\n  - query: %s\n", b.queryScalar(e.query)), e.answer)
 	}
-	for _, e := range b.filed {
-		file = fmt.Appendf(file, "\n  - query: %s\n", b.queryScalar(e.query))
-		file = appendAnswer(file, e.answer)
-	}
-	return file
+	return slices.Concat(parts...)
 }
 
 // queryScalar returns query as YAML, without the empty lines that templates leave.
 func (b *Store) queryScalar(query string) string {
 	var tidy strings.Builder
+	tidy.Grow(len(query))
 	end := -1
 	for token := range sql.Lex(query, b.dialect.Syntax) {
 		if end >= 0 {

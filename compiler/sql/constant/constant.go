@@ -100,6 +100,12 @@ func New(dialect *dialects.Dialect, now time.Time, env map[string]string) (*Engi
 // Select returns the column names and the one row that query gives, or false
 // if they are unknown. A column without an alias is named "?column?".
 func (e *Engine) Select(query string) (columns []string, row []Value, known bool) {
+	for first := range sql.Code(query, e.dialect.Syntax) {
+		if first.IsWord(query, "with") { // such a query is long, and not worth parsing
+			return nil, nil, false
+		}
+		break
+	}
 	sql.Lend(query, e.dialect.Syntax, func(q *sql.Query) { columns, row = e.rowOf(itemsOf(q)) })
 	return columns, row, row != nil
 }
