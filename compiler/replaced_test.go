@@ -199,7 +199,7 @@ func TestYearsOfBatchesThroughTheProjectsMacros(t *testing.T) {
 			"", "{{ local_md5(sql) }}", "{{ model.batch.event_time_start.weekday() if model.batch }}",
 			"{{ '2021-11' in sql }}", "{{ sql.count('-11-') }}", "{{ modules.re.findall('2021-11', sql) }}",
 			"{% set all %}({{ sql }}){% endset %}{{ (all ~ '').find('2021-11') }}", "{{ [sql] | map('replace', '2021-11', '') | join | length }}",
-			"{{ sql | replace('2021-11', '2021-12') }}", "{% set box = namespace() %}{% set box.sql = sql %}{{ '2021-11' in box.sql }}",
+			"{% set find = sql.find %}{{ find('2021-11') }}", "{{ sql | replace('2021-11', '2021-12') }}", "{% set box = namespace() %}{% set box.sql = sql %}{{ '2021-11' in box.sql }}",
 		} {
 			got, want := script(comment), script(comment+asks)
 			if got.Text != want.Text || got.Folded() != want.Folded() || strings.Count(got.Text, "/* ours") != 365 {
@@ -216,7 +216,11 @@ func TestYearsOfBatchesThroughTheProjectsMacros(t *testing.T) {
 func TestABatchThatAModelTellsFromItsRef(t *testing.T) {
 	options := on("trino")
 	options.Now = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
-	for _, label := range []string{"1 if '2021-03-05' in raw | string else 0", "raw | replace('2021-03-05', '2021-03-05 ') | length % 2"} {
+	for _, label := range []string{
+		"1 if '2021-03-05' in raw | string else 0", "raw | replace('2021-03-05', '2021-03-05 ') | length % 2",
+		"[raw] | map('replace', '2021-03-05', '2021-03-05 ') | first | length % 2",
+		"1 if execute and raw.event_time_filter and raw.event_time_filter.start.timetuple().tm_yday in (63, 64) else 0",
+	} {
 		script := files{
 			"models/s.yml": "sources: [{name: raw, tables: [{name: t, config: {event_time: ts}}]}]",
 			"models/m.sql": "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='ts', begin='2021-01-01', batch_size='day') }}" +
@@ -225,6 +229,19 @@ func TestABatchThatAModelTellsFromItsRef(t *testing.T) {
 		if got := min(strings.Count(script, "0 as label"), strings.Count(script, "1 as label")); got != 2 {
 			t.Errorf("with %s, %d batches stand out, want the two that name that day", label, got)
 		}
+	}
+}
+
+func TestAMacroThatFindsADateOfTheModelsOwnSpelling(t *testing.T) {
+	options := on("trino")
+	options.Now = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
+	script := files{
+		"models/m.sql": "{{ config(unique_key='ts', materialized='incremental', incremental_strategy='microbatch', event_time='ts', begin='2021-01-01', batch_size='day') }}" +
+			"select ts from raw.t where day = '{{ model.batch.event_time_start.strftime('%Y%m%d') if model.batch }}'",
+		"macros/m.sql": "{% macro create_table_as(temporary, relation, sql) %}create table {{ relation }} /* {{ '202111' in sql }} */ as {{ sql }}{% endmacro %}",
+	}.compile(t, options).Nodes[0].Initial.Script.Text
+	if got := strings.Count(script, "/* True */"); got != 30 {
+		t.Errorf("November has %d batches", got)
 	}
 }
 

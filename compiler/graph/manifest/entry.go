@@ -13,14 +13,14 @@ import (
 type entry map[string]string
 
 func entryOf(raw string) entry {
-	if !strings.HasPrefix(raw, "{") {
-		return nil
-	}
 	return make(entry, min(len(raw)/32, 48)).read(raw)
 }
 
-// read makes e hold the object raw.
+// read makes e hold the object raw, and returns it. It returns nil for any other JSON.
 func (e entry) read(raw string) entry {
+	if !strings.HasPrefix(raw, "{") {
+		return nil
+	}
 	clear(e)
 	for key, v := range gjson.Parse(raw).All() {
 		e[key.Str] = v.Raw

@@ -123,10 +123,7 @@ func sameCode(earlier, current string) bool {
 func (s *State) Changes(n *graph.Node) Change {
 	space := comparisons.Get().(*comparison)
 	defer comparisons.Put(space)
-	var old entry
-	if raw := s.earlier[n.ID]; strings.HasPrefix(raw, "{") {
-		old = space.old.read(raw)
-	}
+	old := space.old.read(s.earlier[n.ID])
 	var changes Change
 	changedMacro := func(id string) bool { return s.macros[id] }
 	if slices.ContainsFunc(n.Macros, changedMacro) || slices.ContainsFunc(old.object("depends_on").texts("macros"), changedMacro) {

@@ -86,10 +86,10 @@ func (c *compiler) item(e *jinja.Item) expression {
 	return func(f *frame) (value.Value, error) {
 		v, k, err := f.evaluatePair(operand, key)
 		if _, isText := v.(value.Str); isText && err == nil {
-			f.examine(v)
 			err = f.spendOnOperand(v) // characters are found by counting
 		}
 		if err == nil {
+			f.examine(v)
 			f.examine(k)
 			v, err = value.GetItem(f.Thread, v, k)
 		}
@@ -110,9 +110,7 @@ func (c *compiler) slice(e *jinja.Slice) expression {
 		if f.Lenient() && value.IsUndefined(v[0]) {
 			return v[0], nil
 		}
-		if _, isText := v[0].(value.Str); isText {
-			f.examine(v[0])
-		}
+		f.examine(v[0])
 		sliced, err := value.Slice(v[0], v[1], v[2], v[3])
 		return f.built(span, sliced, cmp.Or(err, f.spendOnOperand(v[0])))
 	}

@@ -79,9 +79,7 @@ func (c *compiler) jump(s *jinja.Jump) statement {
 }
 
 func (tag *forTag) run(f *frame, items value.Value, depth int) error {
-	if _, isText := items.(value.Str); isText {
-		f.examine(items)
-	}
+	f.examine(items)
 	iterator, err := value.Iterate(items)
 	if err != nil {
 		return f.fail(tag.iterableSpan, value.Errorf("%v", err).

@@ -25,7 +25,7 @@ func identify(v Value) (identity, bool) {
 	return identity{}, false
 }
 
-// Members yields the keys and values that a template may have put into v. A frozen container has none.
+// Members yields the keys and values that a template may have put into v, or the receiver of a method. A frozen container has none.
 func Members(v Value) iter.Seq[Value] {
 	var members []Value
 	switch v := v.(type) {
@@ -43,6 +43,8 @@ func Members(v Value) iter.Seq[Value] {
 		return Members(&v.members)
 	case *Namespace:
 		return Members(v.Attrs)
+	case *boundMethod:
+		members = []Value{v.receiver}
 	}
 	return slices.Values(members)
 }

@@ -15,6 +15,8 @@ type Batch struct {
 	ID          string
 	Start, End  time.Time
 	First, Last bool
+	// Marks are the dates, as its query spells them, of a batch that stands for many.
+	Marks []string
 }
 
 // passers are the built-ins that treat a query the same whatever dates it holds.
@@ -28,7 +30,7 @@ func (b *Batch) watch() *template.Watch {
 	if b == nil {
 		return nil
 	}
-	return &template.Watch{Text: b.Start.Format(time.DateOnly), Passers: passers}
+	return &template.Watch{Texts: append([]string{b.Start.Format(time.DateOnly)}, b.Marks...), Passers: passers}
 }
 
 // Runs reports whether the pre-hooks, or the post-hooks, go with b. Without a batch both do.

@@ -28,7 +28,7 @@ func (c *context) narrowed(relation *api.Relation, target *graph.Node) *api.Rela
 	}
 	window := api.Window{Column: c.eventTime(target)}
 	if c.Batch != nil {
-		window.Start, window.End = c.Batch.Start, c.Batch.End
+		window.Start, window.End, window.Asked = c.Batch.Start, c.Batch.End, &c.outcome.AskedBatch
 	}
 	if sampled {
 		c.outcome.Reads.Clock = c.outcome.Reads.Clock || sample.Relative

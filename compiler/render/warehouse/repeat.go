@@ -53,7 +53,11 @@ func (o *Offline) Repeated(n *graph.Node, batches *Batches, first, last int) (*Q
 	}
 	sample.Text.Value = open.fill(sample.Text.Value, open.open) // as long as before, so its origins hold
 	sample.Batch.Start, sample.Batch.End = open.open, open.open.Add(step)
-	return sample, &ir.Repeat{Start: batches.At(first).Start, Step: step, Count: last - first + 1, Marks: open.marks()}
+	repeat := &ir.Repeat{Start: batches.At(first).Start, Step: step, Count: last - first + 1, Marks: open.marks()}
+	for _, mark := range repeat.Marks {
+		sample.Batch.Marks = append(sample.Batch.Marks, mark.Text)
+	}
+	return sample, repeat
 }
 
 // sameQueries reports whether two renders asked the warehouse the same queries, so that one's guards serve both.

@@ -42,6 +42,8 @@ type Relation struct {
 type Window struct {
 	Column     string
 	Start, End time.Time
+	// Asked, unless it is nil, is set when a template reads those times.
+	Asked *bool
 }
 
 // Relation returns the value for name.

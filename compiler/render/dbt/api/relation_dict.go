@@ -27,6 +27,9 @@ func (r *Relation) filterFields() value.Value {
 	if r.window == nil {
 		return value.None
 	}
+	if r.window.Asked != nil {
+		*r.window.Asked = true
+	}
 	bound := func(at time.Time) value.Value {
 		if at.IsZero() {
 			return value.None
