@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -82,4 +83,18 @@ func TestAMacroSeesTheVariablesOfItsCallersPackage(t *testing.T) {
 	}.compile(t, compiler.Options{})
 	result.wantQuery("a", "select ours")
 	result.wantTokens("compiled/other/models/b.sql", "select theirs")
+}
+
+func TestARememberedCallIsNotMadeAgain(t *testing.T) {
+	const calls, size = 100, 1 << 20
+	project := files{
+		"macros/m.sql": "{% macro m(size) %}{{ ('x' * size) | length }}{% endmacro %}",
+		"models/a.sql": fmt.Sprintf("select 0{%% for _ in range(%d) %%} + {{ m(%d) }}{%% endfor %%} as x", calls, size),
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	project.compile(t, compiler.Options{})
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > calls*size/2 {
+		t.Errorf("it allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
+	}
 }
