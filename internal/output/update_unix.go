@@ -19,8 +19,7 @@ import (
 // It uses system calls directly: package os spends five more on each file to offer it to the
 // network poller, and walks the whole path each time, and a compile writes thousands of small files.
 type updater struct {
-	folder  int  // an open descriptor
-	quick   bool // see [isQuick]
+	folder  int // an open descriptor
 	scratch []byte
 }
 
@@ -30,7 +29,7 @@ func updateAll(dir string, files []File) error {
 	if err != nil {
 		return os.NewSyscallError("open "+dir, err)
 	}
-	u := updater{folder: folder, quick: isQuick(folder)}
+	u := updater{folder: folder}
 	for _, file := range files {
 		name := path.Base(file.Path)
 		if err = u.update(name, file.Text); err != nil {
@@ -57,31 +56,21 @@ func (u *updater) update(name, text string) error {
 	return u.create(name, text)
 }
 
-const (
-	chunk       = 1 << 20 // how much of a file is read or written at a time
-	createFlags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
-	createMode  = 0o666
-)
-
-func createAt(folder int, name string) (fd int, err error) {
-	return unix.Openat(folder, name, createFlags, createMode)
-}
+// chunk is how much of a file is read at a time.
+const chunk = 1 << 20
 
 func (u *updater) create(name, text string) error {
-	createAt, write := createAt, unix.Write
-	if u.quick {
-		createAt, write = quickCreateAt, quickWrite
-	}
-	fd, err := createAt(u.folder, name)
-	for errors.Is(err, unix.EINTR) {
-		fd, err = createAt(u.folder, name)
+	const flags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
+	fd, err := unix.Openat(u.folder, name, flags, 0o666)
+	for errors.Is(err, unix.EINTR) { // as a network's file system may answer
+		fd, err = unix.Openat(u.folder, name, flags, 0o666)
 	}
 	if err != nil {
 		return err
 	}
 	for text != "" && (err == nil || errors.Is(err, unix.EINTR)) {
 		var written int
-		written, err = write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+		written, err = unix.Write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
 		text = text[max(written, 0):]
 	}
 	if err := errors.Join(err, unix.Close(fd)); err != nil {
