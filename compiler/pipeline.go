@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"drydock/codegen"
+	"drydock/codegen/analysis/types"
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/selection"
@@ -138,6 +139,7 @@ func (p *pipeline) load(now *clock, system files.System) {
 func (s scope) prepare(d *dialects.Dialect) {
 	macros.Prepare(d)
 	if s == allCompiled {
+		types.For(d).Functions() // which reads the signatures
 		codegen.Prepare(d)
 	}
 }

@@ -32,6 +32,8 @@ const (
 const (
 	// startingHeap is how much a process may allocate before its first collection. Most compiles end before that.
 	startingHeap = 80 << 20
+	// This much gets huge pages at the start, and after the first collection. All at once would cost a small project a tenth.
+	firstHuge, laterHuge = 128 << 20, 1 << 30
 	// Past these, the time to get fresh pages from the system outweighs that of collecting more often.
 	mostRoom, softLimit = 160 << 20, 310 << 20
 	// runtimeMinimum is the heap that the runtime allows in any case. It scales that by the percentage too.
@@ -46,8 +48,9 @@ var (
 	// looked is when, since started, [Yield] last read how much has been allocated. It collects once that passes due.
 	looked, due atomic.Int64
 	collecting  sync.RWMutex
-	// unused is what [Tune] itself has allocated.
-	unused int64
+	// unused is what was allocated only to get huge pages, and grown whether that includes laterHuge.
+	unused atomic.Int64
+	grown  atomic.Bool
 )
 
 // Tune makes the process [Brisk], unless the user has set GOGC.
@@ -59,11 +62,18 @@ func Tune() {
 		fitInto(space)
 		return
 	}
-	debug.SetGCPercent(-1)
-	useHugePages()
-	unused = read("/gc/heap/allocs:bytes")
+	reserve(firstHuge)
 	habit.Store(int32(Brisk))
 	keepPace()
+}
+
+// reserve readies more of the heap, and collects. The collector is then off until [pace].
+func reserve(size int) {
+	debug.SetGCPercent(-1)
+	before := read("/gc/heap/allocs:bytes")
+	useHugePages(size)
+	unused.Add(read("/gc/heap/allocs:bytes") - before)
+	runtime.GC()
 }
 
 // Adopt changes the habit of a process that [Tune] has given one.
@@ -89,7 +99,7 @@ func (h Habit) room(live, allocated int64) int64 {
 // pace sets when the next collection is due.
 func pace() {
 	h, live, allocated := Habit(habit.Load()), read("/gc/heap/live:bytes"), read("/gc/heap/allocs:bytes")
-	room := h.room(live, allocated-unused)
+	room := h.room(live, allocated-unused.Load())
 	if due.Store(allocated + room); h != Responsive {
 		room += room / 2 // the runtime starts well before its goal, and should do so only if nothing yields
 	}
@@ -102,7 +112,12 @@ func keepPace() {
 	// A cleanup waits until the whole heap is swept, which may then be far past its next goal.
 	// A finalizer waits only for its own object, and large objects are swept first.
 	type large [64 << 10]byte
-	runtime.SetFinalizer(new(large), func(*large) { keepPace() })
+	runtime.SetFinalizer(new(large), func(*large) {
+		if !grown.Swap(true) {
+			reserve(laterHuge)
+		}
+		keepPace()
+	})
 }
 
 // Yield is for workers to call between jobs. If a collection is due, they all wait for it.
@@ -115,7 +130,11 @@ func Yield() {
 	}
 	now, last := int64(time.Since(started)), looked.Load()
 	if now-last > int64(interval) && looked.CompareAndSwap(last, now) && read("/gc/heap/allocs:bytes") > due.Load() && collecting.TryLock() {
-		runtime.GC()
+		if grown.Swap(true) {
+			runtime.GC()
+		} else {
+			reserve(laterHuge)
+		}
 		pace()
 		collecting.Unlock()
 	}

@@ -2,4 +2,4 @@
 
 package heap
 
-func useHugePages() {}
+func useHugePages(int) {}
