@@ -11,6 +11,9 @@ import (
 // A Checksum shows whether a generated file was changed or lost. It is no proof against forgery.
 type Checksum uint64
 
+// chunk is how much of a file is read at a time.
+const chunk = 1 << 20
+
 // unreadable is the checksum of what is missing, or is a link or a folder.
 const unreadable = ^Checksum(0)
 

@@ -56,9 +56,6 @@ func (u *updater) update(name, text string) error {
 	return u.create(name, text)
 }
 
-// chunk is how much of a file is read at a time.
-const chunk = 1 << 20
-
 func (u *updater) create(name, text string) error {
 	const flags = unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL | unix.O_CLOEXEC
 	fd, err := unix.Openat(u.folder, name, flags, 0o666)

@@ -41,8 +41,9 @@ func (l list) texts() []string   { return strings.Split(string(l), "\x00") }
 // A notingSystem notes what is read through it.
 type notingSystem struct {
 	files.System
-	mutex sync.Mutex
-	noted []answer
+	mutex   sync.Mutex
+	noted   []answer
+	hashing sync.WaitGroup
 }
 
 type answer struct {
@@ -63,9 +64,16 @@ func (s *notingSystem) note(question, text string, err error) {
 	s.noted = append(s.noted, answer{question, sum})
 }
 
+// largeFile is the size from which a file, such as a seed, is hashed while the compile goes on.
+const largeFile = 4 << 20
+
 func (s *notingSystem) ReadFile(name string, limit int) (string, error) {
 	text, err := s.System.ReadFile(name, limit)
-	s.note(content+name, text, err)
+	if len(text) < largeFile {
+		s.note(content+name, text, err)
+	} else {
+		s.hashing.Go(func() { s.note(content+name, text, err) })
+	}
 	return text, err
 }
 
@@ -94,6 +102,7 @@ func (s *notingSystem) Stat(name string) (fs.FileInfo, error) {
 
 // inputs keeps both answers about a file that changed during the compile, so that they never hold.
 func (s *notingSystem) inputs() inputs {
+	s.hashing.Wait()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	slices.SortFunc(s.noted, func(a, b answer) int { return strings.Compare(a.question, b.question) })
