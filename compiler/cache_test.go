@@ -2,9 +2,14 @@ package compiler_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -14,11 +19,14 @@ import (
 	disk "drydock/internal/files"
 )
 
+// spared counts the compiles that the cache did not do at all, and those that it did in part.
+type spared struct{ recalled, resumed atomic.Int64 }
+
 func TestRandomEditsWithTheCache(t *testing.T) {
-	var recalled atomic.Int64
+	var count spared
 	t.Cleanup(func() { // in all, since a project that reads the clock is never spared one
-		if recalled.Load() < int64(5**editSeeds/2) {
-			t.Errorf("only %d compiles were spared", recalled.Load())
+		if count.recalled.Load() < int64(5**editSeeds/2) {
+			t.Errorf("only %d compiles were spared", count.recalled.Load())
 		}
 	})
 	for seed := range *editSeeds / 2 {
@@ -26,9 +34,7 @@ func TestRandomEditsWithTheCache(t *testing.T) {
 			t.Parallel()
 			e := newEditor(t, uint64(seed), compiler.Options{Dialect: "duckdb"})
 			for range 60 {
-				if e.compileWithCache() {
-					recalled.Add(1)
-				}
+				e.compileWithCache(&count)
 				switch choice := e.random.IntN(8); {
 				case choice < 4:
 					e.edit()
@@ -40,37 +46,118 @@ func TestRandomEditsWithTheCache(t *testing.T) {
 	}
 }
 
-// compileWithCache requires the messages and files of a fresh compile, and reports whether it was spared one.
-func (e *editor) compileWithCache() bool {
+func TestRandomEditsAndSelections(t *testing.T) {
+	var count spared
+	t.Cleanup(func() {
+		if t.Log(count.resumed.Load(), "resumed"); count.resumed.Load() < int64(5**editSeeds) {
+			t.Error("hardly a compile went on from the last")
+		}
+	})
+	for seed := range *editSeeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			e := newEditor(t, uint64(seed), compiler.Options{Dialect: []string{"duckdb", "postgres", "snowflake"}[seed%3]})
+			e.addBystanders()
+			for range 80 {
+				e.compileWithCache(&count)
+				switch choice, i := e.random.IntN(20), e.random.IntN(modelCount); {
+				case choice < 4:
+					e.rewriteQuery(i)
+				case choice < 6:
+					e.rewriteModel(i)
+				case choice < 7:
+					e.editSeed()
+				case choice < 10:
+					e.edit()
+				case choice < 11:
+					e.damageTarget()
+				case choice < 13:
+					e.options.Now = e.options.Now.Add(time.Second)
+				}
+				e.editSelection()
+			}
+		})
+	}
+}
+
+// addBystanders adds enough nodes that a selection of a few is a small one, with YAML that no edit touches.
+func (e *editor) addBystanders() {
+	var tables strings.Builder
+	for i := range 80 {
+		fmt.Fprintf(&tables, "      - {name: t%d}\n", i)
+	}
+	e.set("models/far.yml", "sources:\n  - name: far\n    schema: analytics\n    tables:\n      - {name: "+e.anyModel()+", tags: picked}\n"+tables.String())
+	e.set("models/near.sql", "select * from {{ source('far', 't1') }}, {{ ref('rates') }}")
+	e.set("models/off.sql", "{{ config(enabled=false) }}")
+	e.set("models/near.yml", "seeds: [{name: rates, columns: [{name: id, tags: picked, data_tests: [unique]}]}]\nmodels:\n"+
+		"  - {name: near, config: {materialized: table}, columns: [{name: id, data_tests: [unique, not_null]}]}\n"+
+		"  - {name: off, columns: [{name: id, data_tests: [unique]}]}\n")
+}
+
+func (e *editor) editSelection() {
+	e.options.Select = strings.Fields(e.pick(
+		e.anyModel(), e.anyModel(), e.anyModel(), e.anyModel()+"+1", "+"+e.anyModel(), "near", "rates", "s", "t", "test_name:unique",
+		"tag:picked", "path:models/models.yml", "source:raw+1", e.pick("", "config.materialized:table", "nothing"),
+	))
+	e.options.NoWriteJSON = e.random.IntN(15) == 0
+	e.log = append(e.log, fmt.Sprint("-- select ", e.options.Select, " --"))
+}
+
+// compileWithCache requires the messages and files of a fresh compile.
+func (e *editor) compileWithCache(count *spared) {
 	options := e.options
 	options.Files = disk.Overlay{Below: disk.Disk{}, Texts: e.unsaved}
 	fresh, kept := compiler.Compile(options), cache.New(options, "")
+	kept.FewestSketched = 0
 	// Then no file is newer than the note, and only its content can give a change away.
-	_ = os.Chtimes(filepath.Join(fresh.TargetDir(), cache.FileName), time.Time{}, time.Now().Add(time.Hour))
+	_ = os.Chtimes(filepath.Join(fresh.TargetDir(), cache.NoteName), time.Time{}, time.Now().Add(time.Hour))
 	printed, recalled := kept.Recall()
-	if !recalled {
-		result := kept.Compile(nil)
-		printed.Stdout = []byte(describeResult(result))
-		if err := kept.Write(result, printed); err != nil {
-			e.Fatal(err)
-		}
+	var resumed bool
+	if recalled {
+		count.recalled.Add(1)
+	} else if printed = kept.Compile(nil, func(result *compiler.Result, err error) cache.Printed {
+		resumed = result.Project.IsPartial()
+		return cache.Printed{Stdout: fmt.Append(nil, describeNodes(result), err)}
+	}); resumed {
+		count.resumed.Add(1)
 	}
-	e.same("what is printed", string(printed.Stdout), describeResult(fresh))
+	e.same("what is printed", string(printed.Stdout), describeNodes(fresh)+fmt.Sprint(nil))
+
+	written := readFolder(e.T, fresh.TargetDir())
 	for _, file := range fresh.Files() {
-		written, _ := os.ReadFile(filepath.Join(fresh.TargetDir(), file.Path))
-		e.same(file.Path, string(written), file.Text)
+		e.same(file.Path, written[file.Path], file.Text)
 	}
-	if _, err := os.Stat(filepath.Join(fresh.TargetDir(), "plan.json")); (err == nil) != (fresh.Plan != nil) {
-		e.Fatalf("plan.json: %v, and the errors are %v", err, fresh.Err())
+	// A fresh compile has nothing to add to the folder, or to take from it.
+	if err := fresh.Write(); err != nil {
+		e.Fatal(err)
 	}
-	return recalled
+	for path, text := range readFolder(e.T, fresh.TargetDir()) {
+		e.same(path, written[path], text)
+		delete(written, path)
+	}
+	e.same("what is left over", fmt.Sprint(slices.Sorted(maps.Keys(written))), "[]")
+}
+
+// readFolder returns the text of each file below dir, which need not exist.
+func readFolder(t testing.TB, dir string) map[string]string {
+	texts, below := map[string]string{}, os.DirFS(dir)
+	err := fs.WalkDir(below, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			texts[path] = string(must(fs.ReadFile(below, path)))
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	return texts
 }
 
 // damageTarget removes, cuts or changes one file of the target folder, often the cache itself.
 func (e *editor) damageTarget() {
 	target := filepath.Join(e.options.ProjectDir, "target")
 	names := must(filepath.Glob(filepath.Join(target, "*", "*", "models", "*.sql")))
-	name := filepath.Join(target, e.pick(cache.FileName, "plan.json"))
+	name := filepath.Join(target, e.pick(cache.NoteName, cache.SketchesName, "plan.json", "manifest.json"))
 	if len(names) > 0 && e.random.IntN(2) == 0 {
 		name = e.pick(names...)
 	}

@@ -1,9 +1,9 @@
 package compiler_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -139,6 +139,15 @@ func describeNode(n *compiler.Node) string {
 }
 
 func describeResult(r *compiler.Result) string {
+	text := bytes.NewBufferString(describeNodes(r))
+	if r.Warehouse != nil {
+		must(0, manifest.Write(text, r.Graph, manifest.Run{}))
+	}
+	return text.String()
+}
+
+// describeNodes is [describeResult] without the manifest.
+func describeNodes(r *compiler.Result) string {
 	var text strings.Builder
 	for _, d := range r.Diagnostics {
 		fmt.Fprintln(&text, d, d.Code, d.Hint, d.Notes, d.Span.Text())
@@ -147,13 +156,11 @@ func describeResult(r *compiler.Result) string {
 	for _, n := range r.Nodes {
 		text.WriteString(describeNode(n))
 	}
-	write := func(file func(io.Writer) error) { must(0, file(&text)) }
 	if r.Plan != nil {
-		write(r.Plan.Write)
+		must(0, r.Plan.Write(&text))
 	}
 	if r.Warehouse != nil {
 		text.Write(r.Warehouse.Answers.Pending())
-		write(func(w io.Writer) error { return manifest.Write(w, r.Graph, manifest.Run{}) })
 	}
 	return text.String()
 }

@@ -29,12 +29,18 @@ func (p *pipeline) fork() *pipeline {
 
 // link parses every resource of a loaded project, joins them in a graph, and selects from it.
 func link(loaded *pipeline) *linked {
-	p := loaded.fork()
-	l := &linked{pipeline: p, opened: func() *pipeline { return p }}
-	if p.engine == nil {
-		return l
+	if loaded.engine == nil {
+		p := loaded.fork()
+		return &linked{pipeline: p, opened: func() *pipeline { return p }}
 	}
-	nodes, faults := p.engine.Parse()
+	nodes, faults := loaded.engine.Parse(loaded.Project.Resources)
+	return linkNodes(loaded, nodes, faults)
+}
+
+// linkNodes is the part of [link] that follows parsing.
+func linkNodes(loaded *pipeline, nodes []*graph.Node, faults source.Diagnostics) *linked {
+	p := loaded.fork()
+	l := &linked{pipeline: p}
 	p.Graph, l.wrongEdges = graph.New(p.Project, nodes)
 	p.report(append(faults, l.wrongEdges...)...)
 	p.memory.retain(p.Graph)

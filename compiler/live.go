@@ -200,7 +200,7 @@ func (l *Live) Write(outcomes []*live.Outcome, name string, write func(io.Writer
 		}
 	}
 	return l.InTarget(func(folder *output.Folder) error {
-		err := l.writeManifestWith(folder, func(n *graph.Node) (string, bool) {
+		err := l.writeManifestWith(folder, nil, func(n *graph.Node) (string, bool) {
 			query, ok := queries[n]
 			return query, ok
 		})

@@ -65,16 +65,16 @@ func (r *Result) Err() error {
 	return errors.Join(errs...)
 }
 
-// Repeatable reports whether the same options and files would give r again, as long as
-// dbt's own environment variables and the returned ones stay the same.
-func (r *Result) Repeatable() (variables []string, ok bool) {
-	if r.Project == nil {
-		return nil, false
-	}
-	isChance := func(d *source.Diagnostic) bool { return d.Code == value.CodeLimit || d.Code == source.CodeInternal }
+// Repeatable reports whether the same options and files would give r again, as long as dbt's own
+// environment variables stay the same, and those that [project.Project.VariablesRead] returns.
+func (r *Result) Repeatable() bool {
 	timed := r.readClock || r.run.Sample.Relative || slices.ContainsFunc(r.Nodes, (*Node).expires)
-	variables, ok = r.Project.VariablesRead()
-	return variables, ok && (!timed || r.run.InvocationID == fixedInvocationID) && !slices.ContainsFunc(r.Diagnostics, isChance)
+	return (!timed || r.run.InvocationID == fixedInvocationID) && !slices.ContainsFunc(r.Diagnostics, isChance)
+}
+
+// isChance reports whether another compile might find d elsewhere, or not at all.
+func isChance(d *source.Diagnostic) bool {
+	return d.Code == value.CodeLimit || d.Code == source.CodeInternal
 }
 
 // Draft returns the plan, or if nodes wait the one that there would be, in which their steps have only their

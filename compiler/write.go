@@ -74,10 +74,16 @@ func (r *Result) Files() []File {
 //
 // The old plan goes first and the new one comes last, so a plan.json that
 // exists always describes whole files, whenever the process is stopped.
-func (r *Result) Write() error { return r.WriteThen(func(*output.Folder, []output.File) {}) }
+func (r *Result) Write() error { return r.WriteThen(nil) }
 
-// WriteThen is [Result.Write]. If that writes the queries and scripts, it hands them to then while the folder is still locked.
-func (r *Result) WriteThen(then func(*output.Folder, []output.File)) error {
+// Written is what a compile has put in the target folder.
+type Written struct {
+	Files  []output.File    // the queries and scripts
+	Places []manifest.Place // of each node in the manifest, or nil if that was not written
+}
+
+// WriteThen is [Result.Write]. If that writes the queries and scripts, it calls then while the folder is still locked.
+func (r *Result) WriteThen(then func(*output.Folder, Written)) error {
 	_, err := os.Stat(filepath.Join(r.TargetDir(), plan.FileName))
 	if r.options.isAside() || r.Graph == nil && (err != nil || r.scope == onlyParsed) {
 		return nil
@@ -85,9 +91,9 @@ func (r *Result) WriteThen(then func(*output.Folder, []output.File)) error {
 	return r.InTarget(func(folder *output.Folder) error { return r.writeTo(folder, then) })
 }
 
-func (r *Result) writeTo(folder *output.Folder, then func(*output.Folder, []output.File)) error {
+func (r *Result) writeTo(folder *output.Folder, then func(*output.Folder, Written)) error {
 	if r.scope == onlyParsed {
-		return r.writeManifest(folder)
+		return r.writeManifest(folder, nil)
 	}
 	if err := folder.Remove(plan.FileName); err != nil || r.Warehouse == nil {
 		return err
@@ -95,20 +101,24 @@ func (r *Result) writeTo(folder *output.Folder, then func(*output.Folder, []outp
 	if r.scope == someCompiled {
 		return folder.Sync(r.outputFiles(), func(string) bool { return true })
 	}
+	var written Written
+	if then != nil && !r.options.NoWriteJSON {
+		written.Places = make([]manifest.Place, len(r.Graph.All))
+	}
 	// Encoding keeps one core busy while the others wait for the file system.
 	var manifestErr, planErr error
 	var encoding sync.WaitGroup
-	encoding.Go(func() { manifestErr = r.writeManifest(folder) })
+	encoding.Go(func() { manifestErr = r.writeManifest(folder, written.Places) })
 	if r.Plan != nil {
 		encoding.Go(func() { planErr = folder.Draft(plan.FileName, r.Plan.Write) })
 	}
-	written := r.outputFiles()
-	err := folder.Sync(written, r.keeper())
+	written.Files = r.outputFiles()
+	err := folder.Sync(written.Files, r.keeper())
 	encoding.Wait()
 	if err = cmp.Or(err, manifestErr, planErr); r.Plan != nil {
 		err = folder.Publish(plan.FileName, err)
 	}
-	if err == nil {
+	if err == nil && then != nil {
 		then(folder, written)
 	}
 	return err
@@ -153,11 +163,11 @@ func (r *Result) keeper() func(path string) bool {
 	return func(path string) bool { return unselected()[path] }
 }
 
-func (r *Result) writeManifest(folder *output.Folder) error {
+func (r *Result) writeManifest(folder *output.Folder, places []manifest.Place) error {
 	if r.options.NoWriteJSON {
 		return nil
 	}
-	return r.writeManifestWith(folder, func(of *graph.Node) (string, bool) {
+	return r.writeManifestWith(folder, places, func(of *graph.Node) (string, bool) {
 		if n := r.Node(of); n != nil && n.Query != nil && n.Kind != project.UnitTest {
 			return n.Query.Value, true
 		}
@@ -165,7 +175,17 @@ func (r *Result) writeManifest(folder *output.Folder) error {
 	})
 }
 
-func (r *Result) writeManifestWith(folder *output.Folder, compiled func(*graph.Node) (string, bool)) error {
-	run := manifest.Run{InvocationID: r.run.InvocationID, StartedAt: r.run.StartedAt, TargetPath: r.targetPath(), Compiled: compiled}
-	return folder.Replace(manifest.FileName, func(w io.Writer) error { return manifest.Write(w, r.Graph, run) })
+func (r *Result) writeManifestWith(folder *output.Folder, places []manifest.Place, compiled func(*graph.Node) (string, bool)) error {
+	run := manifest.Run{InvocationID: r.run.InvocationID, StartedAt: r.run.StartedAt, TargetPath: r.targetPath(), Compiled: compiled, Places: places}
+	return folder.Replace(manifest.FileName, func(w io.Writer) error {
+		if r.Project.IsPartial() {
+			earlier, err := os.Open(filepath.Join(r.TargetDir(), manifest.FileName))
+			if err != nil {
+				return err
+			}
+			defer func() { _ = earlier.Close() }() // before it is replaced, for Windows
+			run.EarlierFile, run.Earlier = earlier, r.linked.history.Sketches.Places
+		}
+		return manifest.Write(w, r.Graph, run)
+	})
 }

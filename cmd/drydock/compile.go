@@ -64,11 +64,9 @@ func (c *compileCommand) run(cmd *cobra.Command) error {
 		return emit(cmd, printed)
 	}
 	stop := c.startProgress(cmd)
-	result := kept.Compile(c.options.Progress)
-	printed := c.describe(cmd, result, result.Diagnostics, nil)
-	if err := kept.Write(result, printed); err != nil {
-		printed = c.describe(cmd, result, result.Diagnostics, err)
-	}
+	printed := kept.Compile(c.options.Progress, func(result *compiler.Result, writeErr error) cache.Printed {
+		return c.describe(cmd, result, result.Diagnostics, writeErr)
+	})
 	stop()
 	return emit(cmd, printed)
 }

@@ -10,6 +10,7 @@ package graph
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/config"
@@ -52,6 +53,7 @@ type Graph struct {
 	isRevised bool
 	digests   wholeDigests
 	noted     *reads.Record // may be nil
+	demand    *demand
 }
 
 // New returns the graph of nodes, which has one for each resource of p, and
@@ -66,6 +68,10 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 		g.digests = g.newWholeDigests()
 	}
 	g.ownPackageWins = p.Flag("require_ref_searches_node_package_before_root", false)
+	g.demand = &demand{nodes: make([]atomic.Bool, len(nodes))}
+	for i, n := range nodes {
+		n.Position = i
+	}
 	b := builder{Graph: g}
 	b.linkAll(nodes)
 	b.order()

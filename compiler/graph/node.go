@@ -37,6 +37,10 @@ type Node struct {
 	Broken bool
 	// Fault is the first of those errors. It may lie elsewhere, such as in a macro that breaks many nodes.
 	Fault *source.Diagnostic
+	// Volatile is true if it has something to report, or parsing it read the clock, so that no sketch can stand for it.
+	Volatile bool
+	// Detail is how much of it is known.
+	Detail Detail
 	// Kept is nil outside a workspace.
 	Kept *Kept
 
@@ -47,6 +51,8 @@ type Node struct {
 type Links struct {
 	// Index is the position in [Graph.Nodes], or -1 if the node is not there.
 	Index int
+	// Position is that in [Graph.All].
+	Position int
 	// Parents is in dbt's order of depends_on, and Children in order of Index.
 	Parents, Children []*Node
 	// Cyclic holds the parents that were taken out of Parents because they close a cycle.

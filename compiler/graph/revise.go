@@ -57,7 +57,11 @@ func sameTarget(a, b project.Reference) bool {
 }
 
 // Current returns the version of n, which may be nil, that belongs to g. See [Graph.Revise].
+// Every look-up ends here, so this is also where one that finds too little [Detail] is noted.
 func (g *Graph) Current(n *Node) *Node {
+	if n != nil && n.Detail != Full {
+		g.demand.nodes[n.Position].Store(true)
+	}
 	if !g.isRevised || n == nil || n.Index < 0 {
 		return n
 	}

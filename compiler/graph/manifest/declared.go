@@ -53,7 +53,7 @@ func (d *describer) dependencies(n *graph.Node) {
 	d.unrenderedConfig(n)
 	d.dependsOn(n)
 	d.refs(n)
-	d.value("created_at", d.createdAt)
+	d.created()
 }
 
 func (d *describer) group(n *graph.Node) {

@@ -128,7 +128,7 @@ func (d *describer) macro(macro *project.Macro, index *macroIndex) {
 		})
 		d.optional("patch_path", macro.PatchPath)
 		d.fields(macro.Entry, field{"arguments", macroArgumentsForm()})
-		d.value("created_at", d.createdAt)
+		d.created()
 		d.null("supported_languages")
 	})
 }

@@ -38,6 +38,12 @@ type Run struct {
 	// Compiled returns the SQL of a node, or false if it was not compiled. It is
 	// called from several goroutines, and may be nil.
 	Compiled func(*graph.Node) (string, bool)
+
+	// EarlierFile is a manifest of the same nodes, and Earlier its places. They are needed if some nodes are only sketches.
+	EarlierFile io.ReaderAt
+	Earlier     []Place
+	// Places, unless it is nil, is filled in. Both lists go by [graph.Links.Position].
+	Places []Place
 }
 
 // A describer writes the parts of a manifest.
@@ -49,6 +55,11 @@ type describer struct {
 	compiledFolder string
 
 	lastConfig, lastUnrendered encodedConfig
+
+	place    Place    // of the node that is being written
+	placedIn []*Place // those in this piece, which start from it until the piece is written
+	copied   []byte
+	err      error
 }
 
 func newDescriber(to sink, dialect *dialects.Dialect, run Run) *describer {
@@ -67,7 +78,7 @@ func Describe(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
 // FlatGraph returns what templates see as `graph`, frozen. Each part is made when it is first read.
 func FlatGraph(g *graph.Graph) *value.Dict {
 	flat := value.NewDict(0)
-	sections := sectionsOf(g)
+	sections := sectionsOf(g.Whole())
 	for _, name := range []string{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries"} {
 		nodes := sections[name]
 		section := value.Deferred(func() *value.Dict {
@@ -127,7 +138,7 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 		d.metadata(g.Project)
 	}}
 	for _, name := range nodeSections {
-		pieces = append(pieces, byID(name, sections[name], (*describer).node)...)
+		pieces = append(pieces, byID(name, sections[name], (*describer).placed)...)
 	}
 	pieces = slices.Concat(pieces,
 		section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) }),
@@ -206,7 +217,7 @@ func disabled(nodes []*graph.Node) []piece {
 		d.name(ids[i])
 		d.list("", func() {
 			for _, n := range namesakes[ids[i]] {
-				d.node(n)
+				d.placed(n)
 			}
 		})
 	})

@@ -113,7 +113,7 @@ func (d *describer) executable(n *graph.Node) {
 	d.optional("patch_path", n.PatchPath)
 	d.null("build_path")
 	d.unrenderedConfig(n)
-	d.value("created_at", d.createdAt)
+	d.created()
 	if n.BuildsRelation() {
 		d.text("relation_name", d.dialect.Render(own))
 	} else {
@@ -164,13 +164,16 @@ const maxHashedSeed = 1 << 20
 
 func (d *describer) checksum(n *graph.Node) {
 	d.part("checksum", n, func(d *describer, n *graph.Node) {
-		method, sum := checksumOf(n)
+		method, sum := checksumOf(n.Resource)
+		if n.Kind == project.Seed {
+			d.place.Rows = sum
+		}
 		d.text("name", method)
 		d.text("checksum", sum)
 	})
 }
 
-func checksumOf(n *graph.Node) (method, sum string) {
+func checksumOf(n *project.Resource) (method, sum string) {
 	if n.Test != nil {
 		return "none", ""
 	}
@@ -207,6 +210,8 @@ func (d *describer) code(n *graph.Node) {
 }
 
 func (d *describer) compiled(n *graph.Node) {
+	d.place.Query.From = d.offset()
+	defer func() { d.place.Query.To = d.offset() }()
 	code, ok := "", false
 	if d.run.Compiled != nil {
 		code, ok = d.run.Compiled(n)

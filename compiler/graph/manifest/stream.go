@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"io"
 
 	"drydock/compiler/graph"
@@ -13,18 +14,29 @@ type piece func(*describer)
 
 // stream writes pieces in order, a few being encoded at a time, so that memory does not grow with the project.
 func stream(out io.Writer, pieces []piece, dialect *dialects.Dialect, run Run) error {
-	encode := func(i int, spent []byte) []byte {
-		to := &jsonSink{spent[:0]}
-		pieces[i](newDescriber(to, dialect, run))
-		if i == len(pieces)-1 {
-			return append(to.complete(), '\n')
-		}
-		return to.buffer
+	type encoded struct {
+		text   []byte
+		places []*Place
+		err    error
 	}
-	for text := range parallel.InOrder(len(pieces), encode) {
-		if _, err := out.Write(text); err != nil {
-			return err
+	encode := func(i int, spent encoded) encoded {
+		to := &jsonSink{spent.text[:0]}
+		d := newDescriber(to, dialect, run)
+		d.placedIn = spent.places[:0]
+		if pieces[i](d); i == len(pieces)-1 {
+			to.buffer = append(to.complete(), '\n')
 		}
+		return encoded{to.buffer, d.placedIn, d.err}
+	}
+	var written int64
+	for piece := range parallel.InOrder(len(pieces), encode) {
+		if _, err := out.Write(piece.text); err != nil || piece.err != nil {
+			return cmp.Or(err, piece.err)
+		}
+		for _, place := range piece.places {
+			place.Start += written
+		}
+		written += int64(len(piece.text))
 	}
 	return nil
 }

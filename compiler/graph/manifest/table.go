@@ -149,7 +149,7 @@ func (d *describer) source(n *graph.Node) {
 	d.optional("patch_path", n.PatchPath)
 	d.unrenderedConfig(n)
 	d.text("relation_name", cmp.Or(n.Location, d.dialect.Render(table.Relation)))
-	d.value("created_at", d.createdAt)
+	d.created()
 	d.optional("unrendered_database", table.UnrenderedDatabase)
 	d.optional("unrendered_schema", table.UnrenderedSchema)
 	d.texts("doc_blocks", nil)
@@ -193,7 +193,7 @@ func (d *describer) unitTest(n *graph.Node) {
 	if n.Attached != nil {
 		d.text("schema", n.Attached.Relation.Schema)
 	}
-	d.value("created_at", d.createdAt)
+	d.created()
 	record(field{"include", writer.document}, field{"exclude", writer.document})(d.writer, "versions", n.Entry.Get("versions"))
 	d.version("version", test.Model.Version)
 }

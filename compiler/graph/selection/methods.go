@@ -42,6 +42,7 @@ func (e *evaluator) matcher(c selector.Criterion, at source.Span) (matcher, *sou
 	case "package":
 		return func(n *graph.Node) bool { return like(n.Package.Name) || c.Value == "this" && n.Package.IsRoot() }, nil
 	case "config":
+		e.graph.Whole()
 		return byConfig(strings.Split(keys, "."), c.Value), nil
 	case "group":
 		return func(n *graph.Node) bool {

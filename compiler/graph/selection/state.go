@@ -54,7 +54,7 @@ func (e *evaluator) byState(word string, at source.Span) (matcher, *source.Diagn
 }
 
 func (e *evaluator) compareWith(state *manifest.State) {
-	nodes := e.graph.Nodes
+	nodes := e.graph.Whole().Nodes
 	e.changes = make([]manifest.Change, len(nodes))
 	parallel.Each(len(nodes), func(i int) { e.changes[i] = state.Changes(nodes[i]) })
 	for i, n := range nodes {

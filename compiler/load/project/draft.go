@@ -39,7 +39,7 @@ func (p *Project) Draft(text *source.File) *Draft {
 		return nil
 	}
 	for i := range old.resources {
-		d.Replaced = append(d.Replaced, p.Digests.places.first[at]+i)
+		d.Replaced = append(d.Replaced, old.first+i)
 	}
 	d.Resources, d.Diagnostics = append(d.Resources, f.resources...), f.pkg.relevant(f.Diagnostics)
 	return d
@@ -103,7 +103,7 @@ func (d *Draft) describe(f *file, at int) bool {
 			others = append(others, other)
 		}
 	}
-	applyPatches(described, others, schemas)
+	applyPatches(indexOf(described), others, schemas)
 	declareSources(schemas)
 	declareUnitTests(files, schemas)
 	linkMetrics(files, schemas)
@@ -129,7 +129,7 @@ func (d *Draft) undescribe(f *file, at int, files []*file) bool {
 			case files[i] == other:
 				files[i] = other.again(other.content)
 			}
-			d.Replaced, d.Resources = append(d.Replaced, places.first[i]+j), append(d.Resources, files[i].resources[j])
+			d.Replaced, d.Resources = append(d.Replaced, other.first+j), append(d.Resources, files[i].resources[j])
 		}
 	}
 	return true

@@ -16,8 +16,10 @@ type file struct {
 	role               role
 	path, originalPath string // from its search folder, and from the package's
 
+	unparsed  *source.File // in place of content, while a file of properties waits
 	content   *content
 	resources []*Resource
+	first     int // the position of those in the project's
 	docs      []*Doc
 	schema    *schemaFile
 }
@@ -52,12 +54,16 @@ func (f *file) declare(kind Kind, name string, at source.Span) *Resource {
 	return r
 }
 
-// read reads and parses f, and declares what needs no other file.
-func (f *file) read(cache *Cache) {
+// read reads and parses f, and declares what needs no other file. If it holds properties and they may wait, it is only read.
+func (f *file) read(cache *Cache, mayWait bool) {
 	if f.role != seedRole {
 		text, err := f.pkg.readText(f.originalPath)
 		if err != nil {
 			f.Report(f.pkg.unreadable(f.originalPath, err))
+			return
+		}
+		if mayWait && f.role == schemaRole {
+			f.unparsed = text
 			return
 		}
 		f.content = cache.parse(text, f.role)

@@ -100,17 +100,17 @@ func (l *loader) settingsRenderer() interpolate.Renderer {
 // whole of the one before: descriptions use docs blocks, properties patch
 // models, and unit tests follow a model's versions.
 func (l *loader) loadFiles() {
-	files := l.findFiles()
+	files, history := l.findFiles(), l.options.History
 	// YAML is last in the list and slowest to parse, so starting from the end keeps every core busy.
-	parallel.Each(len(files), func(i int) { files[len(files)-1-i].read(l.options.Cache) })
+	parallel.Each(len(files), func(i int) { files[len(files)-1-i].read(l.options.Cache, history.hasEarlier()) })
 	l.collectDefinitions(files)
 
-	schemas := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.schema == nil })
-	parallel.Each(len(schemas), func(i int) { schemas[i].declareProperties() })
+	schemas := declareProperties(l.postpone(files))
 	for _, f := range schemas {
 		f.patchMacros(f.pkg.macros)
 	}
-	applyPatches(files, nil, schemas)
+	byName := indexOf(files)
+	applyPatches(byName, nil, schemas)
 	declareSources(schemas)
 	declareUnitTests(files, schemas)
 	linkMetrics(schemas, schemas)
@@ -120,7 +120,7 @@ func (l *loader) loadFiles() {
 	}
 
 	for _, f := range files {
-		l.project.Resources = append(l.project.Resources, f.resources...)
+		f.first, l.project.Resources = len(l.project.Resources), append(l.project.Resources, f.resources...)
 		l.Report(f.pkg.relevant(f.Diagnostics)...)
 	}
 	for _, pkg := range l.project.Packages {
@@ -129,6 +129,25 @@ func (l *loader) loadFiles() {
 	if !l.Diagnostics.HasErrors() {
 		l.reportUnusedConfig()
 	}
+	if history != nil {
+		l.listPostponable(schemas, byName)
+	}
+}
+
+// declareProperties reads those of files that hold properties, and returns them.
+func declareProperties(files []*file) []*file {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.role != schemaRole })
+	parallel.Each(len(files), func(i int) {
+		f := files[i]
+		if f.unparsed != nil {
+			f.content, f.unparsed = parseContent(f.unparsed, f.role), nil
+			f.declareContent()
+		}
+		if f.schema != nil {
+			f.declareProperties()
+		}
+	})
+	return slices.DeleteFunc(files, func(f *file) bool { return f.schema == nil })
 }
 
 // relevant drops the warnings about another package's files, which the user cannot mend.

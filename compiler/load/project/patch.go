@@ -165,8 +165,7 @@ func likeliest(resources []*Resource) *Resource {
 // applyPatches gives resources their YAML properties. Each package's
 // own come first, so that a second description is blamed on the outsider.
 // No patch names a resource of onlyForHints.
-func applyPatches(files, onlyForHints, schemas []*file) {
-	byName := indexOf(files)
+func applyPatches(byName index, onlyForHints, schemas []*file) {
 	var foreign, replaced []*patch
 	for _, f := range schemas {
 		for _, p := range f.schema.patches {

@@ -5,20 +5,16 @@ import "slices"
 // places finds the files of a project by their positions, so that an edit need not look at them all.
 type places struct {
 	byPath map[string]int
-	// first is the position in Resources of each file's first resource.
-	first []int
 	// patchable has the files whose resources YAML can describe, by each one's name and by its PatchPath.
 	patchable map[string][]int
 }
 
 func placesOf(files []*file) places {
-	p := places{make(map[string]int, len(files)), make([]int, len(files)), make(map[string][]int, len(files))}
-	resources := 0
+	p := places{make(map[string]int, len(files)), make(map[string][]int, len(files))}
 	for i, f := range files {
 		if f.content != nil {
 			p.byPath[f.content.Path] = i
 		}
-		p.first[i], resources = resources, resources+len(f.resources)
 		for _, r := range f.resources {
 			if r.takesPatches() {
 				p.patchable[r.Name] = append(p.patchable[r.Name], i)

@@ -3,7 +3,7 @@
 //
 // Start with [Load]. It renders the Jinja in YAML, but never a resource's body;
 // what a body says through config() is added by [Resource.ResolveConfig].
-// A [Project] never changes, so any number of goroutines may share it.
+// A [Project] never changes, except through [Project.Complete], so any number of goroutines may share it.
 package project
 
 import (
@@ -38,6 +38,8 @@ type Options struct {
 
 	// Cache, if set, spares later loads the parsing of unchanged files, and gives the project its [Digests].
 	Cache *Cache
+	// History, if set, lets files of properties wait until they are needed. It does not go with a Cache.
+	History *History
 }
 
 // A Project is a root package, the packages that it uses, and all they declare.
@@ -70,8 +72,12 @@ type Project struct {
 	// watcher. Subfolders are listed too, and so are folders that do not exist yet.
 	Inputs []string
 
+	// Postponable lists the files of properties that a later [History] may let wait. It is nil without a History.
+	Postponable []string
+
 	system      files.System
-	files       []*file // in the order of Resources; nil without Digests
+	files       []*file    // in the order of Resources; nil without Digests
+	postponed   *postponed // nil unless its History held
 	stop        <-chan struct{}
 	hasLinks    bool // so that one file may go by several names
 	installPath string

@@ -92,6 +92,7 @@ type Resource struct {
 	checksum  func() string      // nil unless it covers more than Body
 	isFile    bool               // its body is all of a file
 	inBlock   bool               // its file declares several resources with one Path
+	isFixture bool               // a seed whose rows stand in a unit test, read by the delimiter in its properties
 	ifEnabled source.Diagnostics // faults that dbt overlooks in a disabled resource
 }
 

@@ -129,7 +129,9 @@ func isLeftAlone(list string, keys []string) bool {
 }
 
 // patchPath returns f in the form of dbt's patch_path.
-func (f *file) patchPath() string { return f.pkg.Name + "://" + f.originalPath }
+func (f *file) patchPath() string { return patchPath(f.pkg, f.originalPath) }
+
+func patchPath(pkg *Package, originalPath string) string { return pkg.Name + "://" + originalPath }
 
 // declareEntry adds a resource that exists only in YAML.
 func (f *file) declareEntry(kind Kind, e entry) *Resource {

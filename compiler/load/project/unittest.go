@@ -170,6 +170,7 @@ func (u unitTestReader) seedRows(fixture Fixture) []*value.Dict {
 		return nil
 	}
 	seed := seeds[0]
+	seed.isFixture = true
 	text, err := seed.Package.readText(seed.OriginalPath)
 	if err != nil {
 		u.Report(seed.Package.unreadable(seed.OriginalPath, err))

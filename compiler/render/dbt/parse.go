@@ -23,9 +23,8 @@ type findings struct {
 	macros   []*template.Macro
 }
 
-// Parse returns a node for each resource of the project, ready for [graph.New], and what is wrong with them.
-func (e *Engine) Parse() ([]*graph.Node, source.Diagnostics) {
-	resources := e.project.Resources
+// Parse returns a node for each of some resources of the project, ready for [graph.New], and what is wrong with them.
+func (e *Engine) Parse(resources []*project.Resource) ([]*graph.Node, source.Diagnostics) {
 	nodes := make([]*graph.Node, len(resources))
 	faults := make([]source.Diagnostics, len(resources))
 	parallel.Runs(len(resources), func(i int) {
@@ -43,7 +42,7 @@ func (e *Engine) parseResource(r *project.Resource) (n *graph.Node, faults sourc
 	n = &graph.Node{Resource: r, Config: r.DeclaredConfig()}
 	defer source.Contain(r.Span, func(d *source.Diagnostic) {
 		n.Break(d)
-		faults = append(faults, d)
+		n.Volatile, faults = true, append(faults, d)
 	})
 	isNamed := n.IsExecutable() || n.Kind == project.Function
 	if isNamed {
@@ -68,6 +67,7 @@ func (e *Engine) parseResource(r *project.Resource) (n *graph.Node, faults sourc
 			n.Break(d)
 		}
 	}
+	n.Volatile = n.Volatile || len(faults) > 0 || n.Parsed.Expires()
 	return n, faults.Stopping(r.ID)
 }
 
@@ -82,7 +82,7 @@ func (e *Engine) discover(n *graph.Node, request Request, work func(*context) er
 	if d, ok := errors.AsType[*source.Diagnostic](err); ok && d.Code == value.CodeLimit {
 		c.found = &findings{} // a runaway's are many, and would each get a message
 	}
-	n.Refs = addNew(n.Refs, c.found.refs)
+	n.Refs, n.Volatile = addNew(n.Refs, c.found.refs), n.Volatile || c.outcome.Reads.Expires()
 	for _, m := range c.found.macros {
 		if id := macros.ID(m); !slices.Contains(n.Macros, id) {
 			n.Macros = append(n.Macros, id)

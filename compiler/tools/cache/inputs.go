@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -100,18 +101,49 @@ func (s *notingSystem) Stat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
-// inputs keeps both answers about a file that changed during the compile, so that they never hold.
-func (s *notingSystem) inputs() inputs {
+// answers keeps both answers about a file that changed during the compile, so that they never hold. The next read changes them.
+func (s *notingSystem) answers() []answer {
 	s.hashing.Wait()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	slices.SortFunc(s.noted, func(a, b answer) int { return strings.Compare(a.question, b.question) })
 	s.noted = slices.Compact(s.noted)
-	questions, answers := make([]string, len(s.noted)), make([]byte, 0, len(s.noted)*sha256.Size)
-	for i, a := range s.noted {
+	return s.noted
+}
+
+func (s *notingSystem) inputs() inputs {
+	all := loadedOf(s.answers())
+	return inputs{all.Questions, sha256.Sum256(all.Answers)}
+}
+
+// loaded is like [inputs], with the digest of each answer, so that it can tell which files have changed.
+type loaded struct {
+	Questions list
+	Answers   []byte
+}
+
+func loadedOf(noted []answer) loaded {
+	questions, answers := make([]string, len(noted)), make([]byte, 0, len(noted)*sha256.Size)
+	for i, a := range noted {
 		questions[i], answers = a.question, append(answers, a.digest[:]...)
 	}
-	return inputs{listOf(questions), sha256.Sum256(answers)}
+	return loaded{listOf(questions), answers}
+}
+
+// changedIn returns the files that have another content now, or false if more has changed.
+func (l loaded) changedIn(now loaded) (filenames []string, ok bool) {
+	if !bytes.Equal(l.Questions, now.Questions) {
+		return nil, false
+	}
+	for i, question := range l.Questions.texts() {
+		if at := i * sha256.Size; digest(l.Answers[at:]) != digest(now.Answers[at:]) {
+			filename, isRead := strings.CutPrefix(question, content)
+			if filenames = append(filenames, filename); !isRead {
+				return nil, false
+			}
+		}
+	}
+	return filenames, true
 }
 
 // hold reports whether system still gives the answers that it gave before a time.
