@@ -13,12 +13,13 @@ import (
 
 // A History is what the command's cache knows of an earlier compile, whose options differed at most in what they select.
 type History struct {
-	// Sketches is what [Result.Sketches] returned then, or nil.
-	Sketches *sketch.Graph
+	// Sketches returns what [Result.Sketches] did then. It may be nil, or return nil.
+	Sketches func() *sketch.Graph
 	// Changed is [project.History.Changed].
 	Changed func() ([]string, bool)
 
-	nodes []*graph.Node // of Sketches
+	earlier *sketch.Graph
+	nodes   []*graph.Node // of earlier
 }
 
 // Resume is [Compile]. If only queries have been edited since an earlier compile, it parses those and what the selected nodes
@@ -39,8 +40,11 @@ func (h *History) forLoading() *project.History {
 	loading := &project.History{Changed: h.Changed}
 	if h.Sketches != nil {
 		loading.Declared = func(p *project.Project) map[string][]*project.Resource {
-			h.nodes = h.Sketches.Decode(p)
-			return h.Sketches.Declared(h.nodes)
+			if h.earlier = h.Sketches(); h.earlier == nil {
+				return nil
+			}
+			h.nodes = h.earlier.Nodes(p)
+			return h.earlier.Declared(h.nodes)
 		}
 	}
 	return loading
@@ -72,14 +76,14 @@ func (p *pipeline) resume() *Result {
 
 // linkSketches is [link] for a partial project, or nil. It parses only the nodes that their sketches do not stand for.
 func (p *pipeline) linkSketches() *linked {
-	earlier, nodes, resources := p.history.Sketches, p.history.nodes, p.Project.Resources
+	places, nodes, resources := p.history.earlier.Places, p.history.nodes, p.Project.Resources
 	if len(nodes) != len(resources) {
 		return nil
 	}
 	stale := make([]*graph.Node, len(nodes))
 	parallel.Runs(len(nodes), func(i int) {
-		if nodes[i].Position = i; !earlier.Nodes[i].Suffices || p.Project.IsEdited(resources[i]) || earlier.Places != nil && !earlier.Places[i].Describes(resources[i]) {
-			stale[i] = nodes[i]
+		if n := nodes[i]; n.Volatile || p.Project.IsEdited(resources[i]) || len(places) > 0 && !places[i].Describes(n.Resource) {
+			stale[i] = n
 		}
 	})
 	stale = slices.DeleteFunc(stale, func(n *graph.Node) bool { return n == nil })
@@ -91,10 +95,13 @@ func (p *pipeline) linkSketches() *linked {
 		return nil
 	}
 	l := linkNodes(p, nodes, faults)
-	misfits := func(n *graph.Node) bool { return !earlier.Fits(n, p.Project.IsEdited(n.Resource)) }
+	misfits := func(old *graph.Node) bool {
+		n := nodes[old.Position]
+		return !sketch.Fits(n, old, p.Project.IsEdited(n.Resource))
+	}
 	isBroken := func(n *graph.Node) bool { return n.Broken && n.Detail == graph.Sketched }
 	// A sketch has no position in a file for a message to show.
-	if l.Graph.WasReadWhole() || l.wrongEdges.Paths()[""] || slices.ContainsFunc(parsed, misfits) || slices.ContainsFunc(nodes, isBroken) {
+	if l.Graph.WasReadWhole() || l.wrongEdges.Paths()[""] || slices.ContainsFunc(stale, misfits) || slices.ContainsFunc(nodes, isBroken) {
 		return nil
 	}
 	return l
@@ -123,8 +130,8 @@ func (p *pipeline) parseFaultless(sketches []*graph.Node) []*graph.Node {
 	}
 	// The manifest finds the primary key of a parsed model in the arguments of its tests.
 	for i, n := range p.history.nodes {
-		if n.Test != nil {
-			n.Resource = p.Project.Resources[i]
+		if n.Test != nil && n.Detail == graph.Sketched {
+			n.Test = p.Project.Resources[i].Test
 		}
 	}
 	return parsed
@@ -140,5 +147,5 @@ func (r *Result) Sketches() *sketch.Graph {
 	if r.linked.settingsRead.Expires() || r.run.Sample.Relative || slices.ContainsFunc(r.Diagnostics, isChance) {
 		return nil
 	}
-	return sketch.Of(r.Graph, r.linked.history.Sketches)
+	return sketch.Of(r.Graph, r.linked.history.earlier)
 }

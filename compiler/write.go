@@ -184,7 +184,7 @@ func (r *Result) writeManifestWith(folder *output.Folder, places []manifest.Plac
 				return err
 			}
 			defer func() { _ = earlier.Close() }() // before it is replaced, for Windows
-			run.EarlierFile, run.Earlier = earlier, r.linked.history.Sketches.Places
+			run.EarlierFile, run.Earlier = earlier, r.linked.history.earlier.Places
 		}
 		return manifest.Write(w, r.Graph, run)
 	})

@@ -2,123 +2,105 @@ package sketch
 
 import (
 	"encoding/binary"
-	"sync"
+	"slices"
+	"unsafe"
 
-	"drydock/compiler/graph"
-	"drydock/compiler/jinja/value"
-	"drydock/compiler/load/config"
-	"drydock/compiler/load/project"
-	"drydock/dialects"
+	"drydock/compiler/graph/manifest"
 )
 
-// A sketch is texts, each after its length, which the decoder takes in the order that they were put.
-// So the texts of a decoded node are parts of one string, where gob would make twenty.
-
-// configKinds has the kinds of node that a sketch can stand for.
-var configKinds = map[project.Kind]config.Kind{
-	project.Model: config.Model, project.Seed: config.Seed, project.Test: config.Test, project.Source: config.Source,
+// Append adds g to data, in a form that only the same program reads.
+func (g *Graph) Append(data []byte) []byte {
+	const perPlace, perText = 32, 128 // ample, so that nothing is copied twice
+	size := perPlace*len(g.Places) + perText*(len(g.postponable)+len(g.pages))
+	for _, page := range g.pages {
+		size += len(page)
+	}
+	w := writer{data: slices.Grow(data, size)}
+	w.number(g.count)
+	w.list(g.postponable)
+	w.list(g.pages)
+	w.number(len(g.Places))
+	for _, p := range g.Places {
+		w.number(int(p.Start), p.Length, p.Time.From, p.Time.To, p.Query.From, p.Query.To, int(p.Sum))
+		w.texts(p.Rows)
+	}
+	return w.data
 }
 
-// textSettings are those that a sketch has beside enabled, store_failures and tags.
-var textSettings = [...]string{"materialized", "access", "group"}
-
-func encode(n *graph.Node) Node {
-	var space, inner [1024]byte
-	w := writer(space[:0]).texts(string(n.Kind), n.Package.Name, n.ID, n.Name, n.Path, n.OriginalPath, n.PatchPath).list(n.FQN).relation(n.Relation)
-	if w = w.flags(n.Test != nil, n.Source != nil); n.Test != nil {
-		w = w.texts(n.Test.Name).reference(n.Test.Target)
-	} else if n.Source != nil {
-		w = w.texts(n.Source.SourceName)
+// Read takes over data, which has to be exactly what [Graph.Append] added.
+func Read(data []byte) *Graph {
+	r := reader{data: asString(data)}
+	g := &Graph{count: r.number(), postponable: r.list(), pages: r.list(), Places: make([]manifest.Place, r.number())}
+	stretch := func() manifest.Stretch { return manifest.Stretch{From: r.number(), To: r.number()} }
+	for i := range g.Places {
+		g.Places[i] = manifest.Place{Start: int64(r.number()), Length: r.number(), Time: stretch(), Query: stretch(), Sum: uint32(r.number()), Rows: r.text()}
 	}
-	// Linking disables a test of nothing, and will again.
-	settings := writer(inner[:0]).texts(string(n.Kind)).flags(n.Config.Enabled() || n.Orphan, value.Truth(n.Config.Get("store_failures")))
-	for _, key := range textSettings {
-		settings = settings.texts(n.Config.Text(key))
-	}
-	w = append(w, settings.list(n.Tags(n.Config))...)
-	names := len(w)
-	w = w.flags(n.Broken).number(len(n.Refs))
-	for _, ref := range n.Refs {
-		w = w.reference(ref)
-	}
-	all := string(w)
-	return Node{Names: all[:names], Refs: all[names:], Suffices: suffices(n)}
+	return g
 }
 
-type decoder struct {
-	project *project.Project
-	configs *sync.Map // by their encoding, since most nodes have one of a few
-}
+// asString takes over data.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
-func (d *decoder) decode(sketch Node) *graph.Node {
-	made := new(struct {
-		graph.Node
-		resource project.Resource
-	})
-	n, r := &made.Node, reader(sketch.Names)
-	n.Resource, n.Detail = &made.resource, graph.Sketched
-	n.Kind, n.Package = project.Kind(r.text()), d.project.Package(r.text())
-	n.ID, n.Name, n.Path, n.OriginalPath, n.Properties = r.text(), r.text(), r.text(), r.text(), project.PropertiesIn(r.text())
-	n.FQN, n.Relation = r.list(), r.relation()
-	var isTest, isSource bool
-	if r.flags(&isTest, &isSource); isTest {
-		n.Test = &project.GenericTest{Name: r.text(), Target: r.reference()}
-	} else if isSource {
-		n.Source = &project.SourceTable{SourceName: r.text(), Relation: n.Relation}
-	}
-	known, ok := d.configs.Load(r)
-	if !ok {
-		known, _ = d.configs.LoadOrStore(r, decodeConfig(r))
-	}
-	n.Config = known.(config.Config)
-
-	r = reader(sketch.Refs)
-	r.flags() // a broken node is parsed again
-	n.Refs = make([]project.Reference, r.number())
-	for i := range n.Refs {
-		n.Refs[i] = r.reference()
-	}
-	return n
-}
-
-func decodeConfig(r reader) config.Config {
-	kind := configKinds[project.Kind(r.text())]
-	var enabled, stores bool
-	r.flags(&enabled, &stores)
-	settings := []config.Setting{{Key: "enabled", Value: value.Bool(enabled)}, {Key: "store_failures", Value: value.Bool(stores)}}
-	for _, key := range textSettings {
-		settings = append(settings, config.Setting{Key: key, Value: value.StrOrNone(r.text())})
-	}
-	return config.New(kind).With(append(settings, config.Setting{Key: "tags", Value: value.StringList(r.list())})...)
-}
-
+// A writer appends numbers and texts, which a reader takes in the same order. Unlike with encoding/gob,
+// a text that is read is a part of the data and no copy, and one that came up lately takes a byte or two.
 type (
-	writer []byte
-	reader string
+	writer struct {
+		data   []byte
+		recent recent
+	}
+	reader struct {
+		data   string
+		recent recent
+	}
 )
 
-func (w writer) number(n int) writer { return binary.AppendUvarint(w, uint64(n)) }
+// recent has the last text for each slot. A text is written as its slot if it is there, and else after its length plus the number of slots.
+type recent [64]string
 
-func (r *reader) number() int {
-	n, size := binary.Uvarint([]byte((*r)[:min(len(*r), binary.MaxVarintLen32)]))
-	*r = (*r)[size:]
-	return int(n)
+func slotOf(text string) int {
+	if text == "" {
+		return 0
+	}
+	return 1 + (len(text)*31+int(text[len(text)/2])*7+int(text[len(text)-1]))%(len(recent{})-1)
 }
 
-func (w writer) texts(texts ...string) writer {
+func (w *writer) texts(texts ...string) {
 	for _, text := range texts {
-		w = append(w.number(len(text)), text...)
+		if slot := slotOf(text); w.recent[slot] == text {
+			w.number(slot)
+		} else {
+			w.number(len(recent{}) + len(text))
+			w.data, w.recent[slot] = append(w.data, text...), text
+		}
 	}
-	return w
 }
 
 func (r *reader) text() (text string) {
-	length := r.number()
-	text, *r = string((*r)[:length]), (*r)[length:]
+	n := r.number()
+	if n < len(recent{}) {
+		return r.recent[n]
+	}
+	text, r.data = r.data[:n-len(recent{})], r.data[n-len(recent{}):]
+	r.recent[slotOf(text)] = text
 	return text
 }
 
-func (w writer) list(texts []string) writer { return w.number(len(texts)).texts(texts...) }
+func (w *writer) number(numbers ...int) {
+	for _, n := range numbers {
+		w.data = binary.AppendUvarint(w.data, uint64(n))
+	}
+}
+
+func (r *reader) number() int {
+	n, size := binary.Uvarint([]byte(r.data[:min(len(r.data), binary.MaxVarintLen64)]))
+	r.data = r.data[size:]
+	return int(n)
+}
+
+func (w *writer) list(texts []string) {
+	w.number(len(texts))
+	w.texts(texts...)
+}
 
 func (r *reader) list() []string {
 	texts := make([]string, r.number())
@@ -128,14 +110,14 @@ func (r *reader) list() []string {
 	return texts
 }
 
-func (w writer) flags(flags ...bool) writer {
+func (w *writer) flags(flags ...bool) {
 	bits := 0
 	for i, set := range flags {
 		if set {
 			bits |= 1 << i
 		}
 	}
-	return w.number(bits)
+	w.number(bits)
 }
 
 func (r *reader) flags(flags ...*bool) {
@@ -143,27 +125,4 @@ func (r *reader) flags(flags ...*bool) {
 	for i, flag := range flags {
 		*flag = bits&(1<<i) != 0
 	}
-}
-
-func (w writer) relation(name dialects.Relation) writer {
-	quote, include := name.Quote, name.Include
-	return w.texts(name.Database, name.Schema, name.Identifier).
-		flags(quote.Database, quote.Schema, quote.Identifier, include.Database, include.Schema, include.Identifier)
-}
-
-func (r *reader) relation() dialects.Relation {
-	name := dialects.Relation{Database: r.text(), Schema: r.text(), Identifier: r.text()}
-	quote, include := &name.Quote, &name.Include
-	r.flags(&quote.Database, &quote.Schema, &quote.Identifier, &include.Database, &include.Schema, &include.Identifier)
-	return name
-}
-
-func (w writer) reference(ref project.Reference) writer {
-	return w.texts(string(ref.Kind), ref.Package, ref.SourceName, ref.Name, ref.Version.Text).flags(ref.Version.Number)
-}
-
-func (r *reader) reference() project.Reference {
-	ref := project.Reference{Kind: project.Kind(r.text()), Package: r.text(), SourceName: r.text(), Name: r.text(), Version: project.Version{Text: r.text()}}
-	r.flags(&ref.Version.Number)
-	return ref
 }

@@ -6,7 +6,7 @@
 package sketch
 
 import (
-	"sync"
+	"slices"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/manifest"
@@ -14,74 +14,72 @@ import (
 	"drydock/internal/parallel"
 )
 
-// A Graph is the sketches of all nodes. It can be stored with encoding/gob, and read by the same program.
+// A Graph is the sketches of all nodes.
 type Graph struct {
-	Nodes []Node // by [graph.Links.Position]
-	// Postponable is [project.Project.Postponable].
-	Postponable []string
-
-	// Places is where the manifest describes each node. It is nil if none was written.
+	// Places is where the manifest describes each node, by [graph.Links.Position]. It is empty if none was written.
 	Places []manifest.Place
+
+	count       int
+	pages       []string // each of pageSize nodes, encoded
+	postponable []string // see [project.Project.Postponable]
 }
 
-// A Node is the sketch of one node, encoded.
-type Node struct {
-	Names, Refs string
-	// Suffices is false if the node has to be parsed in every compile.
-	Suffices bool
-}
+// pageSize is how many sketches one worker encodes together.
+const pageSize = 128
+
+func page[T any](all []T, i int) []T { return all[i*pageSize : min((i+1)*pageSize, len(all))] }
 
 // Of returns the sketches of g, which has to be linked without an error. earlier is where its own sketches came from, if it has any.
 func Of(g *graph.Graph, earlier *Graph) *Graph {
-	sketches := &Graph{Nodes: make([]Node, len(g.All)), Postponable: g.Project.Postponable}
-	parallel.Runs(len(g.All), func(i int) {
-		if n := g.All[i]; n.Detail == graph.Sketched {
-			sketches.Nodes[i] = earlier.Nodes[i]
+	sketches := &Graph{count: len(g.All), pages: make([]string, (len(g.All)+pageSize-1)/pageSize), postponable: g.Project.Postponable}
+	parallel.Each(len(sketches.pages), func(i int) {
+		if nodes := page(g.All, i); slices.ContainsFunc(nodes, isParsed) {
+			sketches.pages[i] = encodePage(nodes)
 		} else {
-			sketches.Nodes[i] = encode(n)
+			sketches.pages[i] = earlier.pages[i]
 		}
 	})
 	return sketches
 }
 
-// suffices reports whether linking and selecting read no more of n than its sketch has. The rarer kinds are not worth one.
-func suffices(n *graph.Node) bool {
-	_, known := configKinds[n.Kind]
-	return known && !n.Volatile && !n.IsEmpty() && n.Version.IsZero() && len(n.References) == 0
-}
+func isParsed(n *graph.Node) bool { return n.Detail != graph.Sketched }
 
-// Decode returns a [graph.Sketched] node of p for each sketch.
-func (g *Graph) Decode(p *project.Project) []*graph.Node {
-	nodes, d := make([]*graph.Node, len(g.Nodes)), &decoder{project: p, configs: new(sync.Map)}
-	parallel.Runs(len(nodes), func(i int) { nodes[i] = d.decode(g.Nodes[i]) })
+// Nodes returns a [graph.Sketched] node of p for each sketch. Those that have to be parsed in every compile are Volatile.
+func (g *Graph) Nodes(p *project.Project) []*graph.Node {
+	nodes, d := make([]*graph.Node, g.count), &decoder{project: p}
+	parallel.Each(len(g.pages), func(i int) { d.decodePage(g.pages[i], page(nodes, i), i*pageSize) })
 	return nodes
 }
 
-// Declared returns what [project.History.Declared] asks for, given the result of [Graph.Decode].
+// Declared returns what [project.History.Declared] asks for, given the result of [Graph.Nodes].
 func (g *Graph) Declared(nodes []*graph.Node) map[string][]*project.Resource {
-	declared := make(map[string][]*project.Resource, len(g.Postponable))
-	for _, file := range g.Postponable {
+	declared, resources := make(map[string][]*project.Resource, len(g.postponable)), make([]*project.Resource, len(nodes))
+	for _, file := range g.postponable {
 		declared[file] = nil
 	}
-	for len(nodes) > 0 {
-		first, count := nodes[0], 1
-		for count < len(nodes) && nodes[count].OriginalPath == first.OriginalPath && nodes[count].Package == first.Package {
-			count++
+	for start, end := 0, 0; start < len(nodes); start = end {
+		first := nodes[start]
+		for ; end < len(nodes) && nodes[end].OriginalPath == first.OriginalPath && nodes[end].Package == first.Package; end++ {
+			resources[end] = nodes[end].Resource
 		}
-		file := first.PropertiesFile()
-		if _, waits := declared[file]; waits && (first.Test != nil || first.Source != nil) {
-			for _, n := range nodes[:count] {
-				declared[file] = append(declared[file], n.Resource)
-			}
+		if first.Test == nil && first.Source == nil {
+			continue
 		}
-		nodes = nodes[count:]
+		if _, waits := declared[first.PropertiesFile()]; waits {
+			declared[first.PropertiesFile()] = resources[start:end]
+		}
 	}
 	return declared
 }
 
-// Fits reports whether n, which has been parsed again and linked, leaves what the manifest says of all other
+// Fits reports whether n, which has been parsed and linked in place of a sketch, leaves what the manifest says of all other
 // nodes as it was. An edited query may refer to other nodes than before, since that shows only in the maps of the graph.
-func (g *Graph) Fits(n *graph.Node, edited bool) bool {
-	now, before := encode(n), g.Nodes[n.Position]
-	return now.Names == before.Names && (edited || now.Refs == before.Refs)
+func Fits(n, sketch *graph.Node, edited bool) bool {
+	var now, before writer
+	now.names(n)
+	if before.names(sketch); !edited {
+		now.links(n)
+		before.links(sketch)
+	}
+	return slices.Equal(now.data, before.data)
 }

@@ -1,7 +1,11 @@
 package project
 
 import (
+	"maps"
 	"slices"
+	"sync"
+
+	"drydock/internal/parallel"
 )
 
 // A History is what is known of an earlier load. If only queries have been edited since, [Load] leaves
@@ -12,7 +16,8 @@ type History struct {
 	// Changed is called once every file has been read. It returns the names of those
 	// whose content is not what it was, or false if there is no earlier load or anything else differs.
 	Changed func() (filenames []string, ok bool)
-	// Declared returns the stand-ins for each file in the earlier [Project.Postponable]. It is nil if there is no earlier load.
+	// Declared returns the stand-ins for each file in the earlier [Project.Postponable]. It is called as soon
+	// as the packages are known, beside other work. It is nil, or returns nil, if there is no earlier load.
 	Declared func(*Project) map[string][]*Resource
 }
 
@@ -39,19 +44,34 @@ func (p *Project) IsPartial() bool { return p != nil && p.postponed != nil }
 // IsEdited reports whether the query of r, in a partial project, differs from that of the earlier load.
 func (p *Project) IsEdited(r *Resource) bool { return p.postponed.edited[r] }
 
+// standIns starts [History.Declared], since looking for files leaves a core idle. It returns a function that waits for that.
+func (h *History) standIns(p *Project) func() map[string][]*Resource {
+	if !h.hasEarlier() {
+		return func() map[string][]*Resource { return nil }
+	}
+	declared := sync.OnceValue(func() map[string][]*Resource { return h.Declared(p) })
+	go declared()
+	return declared
+}
+
 // postpone lets those of files wait that can, and returns the others.
-func (l *loader) postpone(files []*file) []*file {
-	history := l.options.History
-	if history == nil {
+func (l *loader) postpone(files []*file, declared map[string][]*Resource) []*file {
+	if l.options.History == nil {
 		return files
 	}
-	changed, ok := history.Changed()
+	changed, ok := l.options.History.Changed()
 	edited, onlyQueries := queriesIn(files, changed)
-	if !ok || !onlyQueries || !history.hasEarlier() {
+	if !ok || !onlyQueries || declared == nil {
 		return files
 	}
-	declared, waiting := history.Declared(l.project), map[string]*file{}
+	waiting := make(map[string]*file, len(declared))
 	l.project.postponed = &postponed{waiting: waiting, edited: edited}
+	lists := slices.Collect(maps.Values(declared))
+	parallel.Runs(len(lists), func(i int) {
+		for _, r := range lists[i] {
+			r.configure(nil) // or its settings in dbt_project.yml would seem unused
+		}
+	})
 	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
 		if f.unparsed == nil {
 			return false
@@ -59,9 +79,6 @@ func (l *loader) postpone(files []*file) []*file {
 		standIns, waits := declared[f.patchPath()]
 		if waits {
 			f.resources, waiting[f.patchPath()] = standIns, f
-		}
-		for _, r := range standIns {
-			r.configure(nil) // or its settings in dbt_project.yml would seem unused
 		}
 		return waits
 	})
@@ -141,10 +158,9 @@ func (p *Project) Complete(files []string) bool {
 	return true
 }
 
-// PropertiesIn returns the properties of a stand-in, which say only where the real ones are.
-func PropertiesIn(patchPath string) *Properties {
-	if patchPath == "" {
-		return noProperties
+// StandIn finishes a stand-in with where the real resource's properties are, and with all its tags.
+func (r *Resource) StandIn(patchPath string, tags []string) {
+	if r.Properties, r.ownTags = noProperties, tags; patchPath != "" {
+		r.Properties = &Properties{PatchPath: patchPath}
 	}
-	return &Properties{PatchPath: patchPath}
 }

@@ -100,12 +100,13 @@ func (l *loader) settingsRenderer() interpolate.Renderer {
 // whole of the one before: descriptions use docs blocks, properties patch
 // models, and unit tests follow a model's versions.
 func (l *loader) loadFiles() {
-	files, history := l.findFiles(), l.options.History
+	history := l.options.History
+	standIns, files := history.standIns(l.project), l.findFiles()
 	// YAML is last in the list and slowest to parse, so starting from the end keeps every core busy.
 	parallel.Each(len(files), func(i int) { files[len(files)-1-i].read(l.options.Cache, history.hasEarlier()) })
 	l.collectDefinitions(files)
 
-	schemas := declareProperties(l.postpone(files))
+	schemas := declareProperties(l.postpone(files, standIns()))
 	for _, f := range schemas {
 		f.patchMacros(f.pkg.macros)
 	}

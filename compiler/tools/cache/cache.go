@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"drydock/compiler"
+	"drydock/compiler/graph/sketch"
 	"drydock/compiler/load/environ"
 	"drydock/compiler/load/project"
 	"drydock/internal/files"
@@ -77,30 +78,34 @@ type Describer func(*compiler.Result, error) Printed
 // Compile is [compiler.Compile] and then [compiler.Result.Write]. It returns the last answer of describe. progress may be nil.
 func (c *Cache) Compile(progress func(done, total int), describe Describer) Printed {
 	c.options.Progress = progress
-	if earlier, ok := c.recallSketches(); ok {
-		if printed, ok := c.try(earlier, describe); ok {
+	if c.mayResume() {
+		if printed, ok := c.try(c.recallSketches, describe); ok {
 			return printed
 		}
 	}
-	printed, _ := c.try(sketches{}, describe)
+	printed, _ := c.try(nil, describe)
 	return printed
 }
 
 // An attempt is one compile, and what there is to keep of it.
 type attempt struct {
 	*Cache
-	earlier sketches // may be empty
+	earlier func() sketches
 	reader  *notingSystem
 	loaded  loaded
 	result  *compiler.Result
 	printed Printed
 }
 
-// try compiles, going on from earlier if it can. It reports false if that turns out not to do.
-func (c *Cache) try(earlier sketches, describe Describer) (Printed, bool) {
-	a, options := attempt{Cache: c, earlier: earlier, reader: &notingSystem{System: c.options.Files}}, c.options
-	options.Files = a.reader
-	if a.result = compiler.Resume(options, compiler.History{Sketches: earlier.Graph, Changed: a.changed}); a.result == nil {
+// try compiles, going on from what recall finds, unless that is nil. It reports false if that turns out not to do.
+func (c *Cache) try(recall func() sketches, describe Describer) (Printed, bool) {
+	a := attempt{Cache: c, earlier: func() sketches { return sketches{} }, reader: &notingSystem{System: c.options.Files}}
+	options, history := c.options, compiler.History{Changed: a.changed}
+	if options.Files = a.reader; recall != nil {
+		a.earlier, history.Sketches = sync.OnceValue(recall), func() *sketch.Graph { return a.earlier().graph }
+		go a.earlier()
+	}
+	if a.result = compiler.Resume(options, history); a.result == nil {
 		return Printed{}, false
 	}
 	a.printed = describe(a.result, nil)
@@ -119,7 +124,7 @@ func (a *attempt) write() error {
 		return a.result.Write()
 	}
 	if a.result.Project.IsPartial() {
-		variables = slices.Compact(slices.Sorted(slices.Values(append(variables, a.earlier.variables...))))
+		variables = slices.Compact(slices.Sorted(slices.Values(append(variables, a.earlier().variables...))))
 	}
 	sketched := sync.OnceValue(a.sketch)
 	go sketched()
@@ -128,7 +133,7 @@ func (a *attempt) write() error {
 		var keeping sync.WaitGroup
 		keeping.Go(func() { _ = a.keepSketches(folder, variables, sketched(), written.Places) })
 		if a.result.Repeatable() {
-			_ = a.noteFile().seal(folder, variables, note{a.printed, a.reader.inputs(), outputsOf(a.result, written.Files)})
+			_ = a.noteFile().seal(folder, variables, note{a.printed, a.reader.inputs(), outputsOf(a.result, written.Files)}, nil)
 		}
 		keeping.Wait()
 	})

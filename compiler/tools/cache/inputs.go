@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -112,32 +111,44 @@ func (s *notingSystem) answers() []answer {
 }
 
 func (s *notingSystem) inputs() inputs {
-	all := loadedOf(s.answers())
-	return inputs{all.Questions, sha256.Sum256(all.Answers)}
+	answers := s.answers()
+	return inputs{questionsOf(answers), sha256.Sum256(digestsOf(answers))}
 }
 
-// loaded is like [inputs], with the digest of each answer, so that it can tell which files have changed.
+func questionsOf(answers []answer) list {
+	questions := make([]string, len(answers))
+	for i, a := range answers {
+		questions[i] = a.question
+	}
+	return listOf(questions)
+}
+
+func digestsOf(answers []answer) []byte {
+	digests := make([]byte, 0, len(answers)*sha256.Size)
+	for _, a := range answers {
+		digests = append(digests, a.digest[:]...)
+	}
+	return digests
+}
+
+// loaded is [inputs] the other way round, so that it can tell which files have changed.
 type loaded struct {
-	Questions list
+	Questions digest
 	Answers   []byte
 }
 
-func loadedOf(noted []answer) loaded {
-	questions, answers := make([]string, len(noted)), make([]byte, 0, len(noted)*sha256.Size)
-	for i, a := range noted {
-		questions[i], answers = a.question, append(answers, a.digest[:]...)
-	}
-	return loaded{listOf(questions), answers}
+func loadedOf(answers []answer) loaded {
+	return loaded{sha256.Sum256(questionsOf(answers)), digestsOf(answers)}
 }
 
-// changedIn returns the files that have another content now, or false if more has changed.
-func (l loaded) changedIn(now loaded) (filenames []string, ok bool) {
-	if !bytes.Equal(l.Questions, now.Questions) {
+// changedIn returns the files that have another content now, which is made from answers, or false if more has changed.
+func (l loaded) changedIn(now loaded, answers []answer) (filenames []string, ok bool) {
+	if l.Questions != now.Questions {
 		return nil, false
 	}
-	for i, question := range l.Questions.texts() {
-		if at := i * sha256.Size; digest(l.Answers[at:]) != digest(now.Answers[at:]) {
-			filename, isRead := strings.CutPrefix(question, content)
+	for i, a := range answers {
+		if a.digest != digest(l.Answers[i*sha256.Size:]) {
+			filename, isRead := strings.CutPrefix(a.question, content)
 			if filenames = append(filenames, filename); !isRead {
 				return nil, false
 			}

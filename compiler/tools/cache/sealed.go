@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -30,20 +31,29 @@ type sealed struct {
 	style     string
 }
 
-// A label is what can be known of a sealed file without opening it.
-type label struct {
+// opened is what a sealed file holds beside its head.
+type opened struct {
 	variables []string
 	written   time.Time
+	tail      []byte
 }
 
-// open decodes the file into content, a pointer, and reports whether it could.
-func (s sealed) open(content any) (found label, ok bool) {
-	filename := filepath.Join(s.dir, s.name)
-	info, err := os.Lstat(filename)
+// stat returns nil if there is no file to open.
+func (s sealed) stat() fs.FileInfo {
+	info, err := os.Lstat(filepath.Join(s.dir, s.name))
 	if err != nil || !info.Mode().IsRegular() || s.options.NoPartialParse {
+		return nil
+	}
+	return info
+}
+
+// open decodes the start of the file into head, a pointer, and reports whether it could.
+func (s sealed) open(head any) (found opened, ok bool) {
+	info := s.stat()
+	if info == nil {
 		return found, false
 	}
-	stored, _ := files.Read(filename) // what is left does not decrypt
+	stored, _ := files.Read(filepath.Join(s.dir, s.name)) // what is left does not decrypt
 	names, rest, _ := bytes.Cut(stored, []byte("\n"))
 	if found.written = info.ModTime(); json.Unmarshal(names, &found.variables) != nil {
 		return found, false
@@ -54,22 +64,30 @@ func (s sealed) open(content any) (found label, ok bool) {
 	}
 	nonce, secret := rest[:lock.NonceSize()], rest[lock.NonceSize():]
 	plain, err := lock.Open(secret[:0], nonce, secret, nil)
-	return found, err == nil && gob.NewDecoder(bytes.NewReader(plain)).Decode(content) == nil
+	content := bytes.NewBuffer(plain) // from which gob reads no more than it needs
+	ok = err == nil && gob.NewDecoder(content).Decode(head) == nil
+	found.tail = content.Bytes()
+	return found, ok
 }
 
-func (s sealed) seal(folder *output.Folder, variables []string, content any) error {
+// seal writes the file. tail, which is for what gob would be slow with, may be nil.
+func (s sealed) seal(folder *output.Folder, variables []string, head any, tail func([]byte) []byte) error {
 	names, namesErr := json.Marshal(variables)
-	var plain bytes.Buffer
-	plainErr := gob.NewEncoder(&plain).Encode(content)
+	var content bytes.Buffer
+	plainErr := gob.NewEncoder(&content).Encode(head)
 	lock, err := s.lock(variables)
 	if err = errors.Join(err, namesErr, plainErr); err != nil {
 		return err
 	}
-	sum := sha256.Sum256(plain.Bytes())
+	plain := content.Bytes()
+	if tail != nil {
+		plain = tail(plain)
+	}
+	sum := sha256.Sum256(plain)
 	nonce := sum[:lock.NonceSize()] // not random, so that the same compile writes the same bytes
 	return folder.Replace(s.name, func(w io.Writer) error {
 		_, labelErr := w.Write(slices.Concat(names, []byte("\n"), nonce))
-		_, err := w.Write(lock.Seal(plain.Bytes()[:0], nonce, plain.Bytes(), nil))
+		_, err := w.Write(lock.Seal(plain[:0], nonce, plain, nil))
 		return errors.Join(labelErr, err)
 	})
 }

@@ -10,13 +10,13 @@ import (
 	"drydock/internal/output"
 )
 
-// sketches is a graph, and what had been read when its project was loaded.
+// sketches is a graph, and what had been read when its project was loaded. The zero value has none.
 type sketches struct {
-	Graph  *sketch.Graph
 	Loaded loaded
-	// ManifestSize spares an attempt to go on from a manifest that something else has replaced.
+	// ManifestSize spares an attempt to go on from a manifest that something else has replaced. It is -1 if none was written.
 	ManifestSize int64
 
+	graph     *sketch.Graph
 	variables []string
 }
 
@@ -34,14 +34,18 @@ func (c *Cache) maySketch() bool {
 	return o.State == "" && !o.Defer && o.Inline == "" && o.Operation == ""
 }
 
-// recallSketches does not even look if every node is going to be parsed.
-func (c *Cache) recallSketches() (earlier sketches, ok bool) {
-	if !c.maySketch() || len(c.options.Select) == 0 && c.options.Selector == "" {
-		return earlier, false
-	}
+// mayResume is false if every node is going to be parsed, or if there is plainly nothing to go on from.
+func (c *Cache) mayResume() bool {
+	return c.maySketch() && (len(c.options.Select) > 0 || c.options.Selector != "") && c.sketchesFile().stat() != nil
+}
+
+func (c *Cache) recallSketches() (earlier sketches) {
 	found, ok := c.sketchesFile().open(&earlier)
-	earlier.variables = found.variables
-	return earlier, ok && (c.options.NoWriteJSON || earlier.Graph.Places != nil && earlier.ManifestSize == c.manifestSize())
+	if !ok || !c.options.NoWriteJSON && earlier.ManifestSize != c.manifestSize() {
+		return sketches{}
+	}
+	earlier.graph, earlier.variables = sketch.Read(found.tail), found.variables
+	return earlier
 }
 
 func (c *Cache) manifestSize() int64 {
@@ -53,8 +57,9 @@ func (c *Cache) manifestSize() int64 {
 
 // changed is [compiler.History.Changed].
 func (a *attempt) changed() (filenames []string, ok bool) {
-	a.loaded = loadedOf(a.reader.answers())
-	return a.earlier.Loaded.changedIn(a.loaded)
+	answers := a.reader.answers()
+	a.loaded = loadedOf(answers)
+	return a.earlier().Loaded.changedIn(a.loaded, answers)
 }
 
 func (a *attempt) sketch() *sketch.Graph {
@@ -68,6 +73,9 @@ func (a *attempt) keepSketches(folder *output.Folder, variables []string, g *ske
 	if g == nil {
 		return folder.Remove(SketchesName)
 	}
-	g.Places = places
-	return a.sketchesFile().seal(folder, variables, sketches{Graph: g, Loaded: a.loaded, ManifestSize: a.manifestSize()})
+	next := sketches{Loaded: a.loaded, ManifestSize: -1}
+	if g.Places = places; places != nil {
+		next.ManifestSize = a.manifestSize()
+	}
+	return a.sketchesFile().seal(folder, variables, next, g.Append)
 }
