@@ -12,6 +12,7 @@ import (
 	"drydock/codegen/ir"
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph"
+	"drydock/compiler/graph/manifest"
 	"drydock/compiler/graph/selection"
 	"drydock/compiler/load/project"
 	"drydock/compiler/render/dbt"
@@ -200,10 +201,11 @@ func (l *Live) Write(outcomes []*live.Outcome, name string, write func(io.Writer
 		}
 	}
 	return l.InTarget(func(folder *output.Folder) error {
-		err := l.writeManifestWith(folder, nil, func(n *graph.Node) (string, bool) {
+		run := l.manifestRun(func(n *graph.Node) (string, bool) {
 			query, ok := queries[n]
 			return query, ok
 		})
+		err := folder.Replace(manifest.FileName, func(w io.Writer) error { return manifest.Write(w, l.Graph, run) })
 		return cmp.Or(err, folder.Replace(name, write))
 	})
 }

@@ -76,7 +76,7 @@ func (p *pipeline) resume() *Result {
 
 // linkSketches is [link] for a partial project, or nil. It parses only the nodes that their sketches do not stand for.
 func (p *pipeline) linkSketches() *linked {
-	places, nodes, resources := p.history.earlier.Places, p.history.nodes, p.Project.Resources
+	places, nodes, resources := p.history.earlier.Manifest.Places, p.history.nodes, p.Project.Resources
 	if len(nodes) != len(resources) {
 		return nil
 	}

@@ -2,7 +2,6 @@ package compiler
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -10,7 +9,6 @@ import (
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/manifest"
-	"drydock/compiler/load/project"
 	"drydock/compiler/render/answers"
 	"drydock/internal/output"
 	"drydock/parser/source"
@@ -74,24 +72,26 @@ func (r *Result) Files() []File {
 //
 // The old plan goes first and the new one comes last, so a plan.json that
 // exists always describes whole files, whenever the process is stopped.
-func (r *Result) Write() error { return r.WriteThen(nil) }
+func (r *Result) Write() error { return r.WriteFor(nil) }
 
-// Written is what a compile has put in the target folder.
-type Written struct {
-	Files  []output.File    // the queries and scripts
-	Places []manifest.Place // of each node in the manifest, or nil if that was not written
+// A Keeper is told what a compile writes, while the target folder is locked.
+type Keeper interface {
+	// KeepLayout is called beside the writing of other files. The layout is empty if no manifest is written.
+	KeepLayout(*output.Folder, manifest.Layout)
+	// KeepFiles is given the queries and scripts, once everything has been written.
+	KeepFiles(*output.Folder, []output.File)
 }
 
-// WriteThen is [Result.Write]. If that writes the queries and scripts, it calls then while the folder is still locked.
-func (r *Result) WriteThen(then func(*output.Folder, Written)) error {
+// WriteFor is [Result.Write]. If that writes the queries and scripts, it tells keeper, which may be nil.
+func (r *Result) WriteFor(keeper Keeper) error {
 	_, err := os.Stat(filepath.Join(r.TargetDir(), plan.FileName))
 	if r.options.isAside() || r.Graph == nil && (err != nil || r.scope == onlyParsed) {
 		return nil
 	}
-	return r.InTarget(func(folder *output.Folder) error { return r.writeTo(folder, then) })
+	return r.InTarget(func(folder *output.Folder) error { return r.writeTo(folder, keeper) })
 }
 
-func (r *Result) writeTo(folder *output.Folder, then func(*output.Folder, Written)) error {
+func (r *Result) writeTo(folder *output.Folder, keeper Keeper) error {
 	if r.scope == onlyParsed {
 		return r.writeManifest(folder, nil)
 	}
@@ -101,25 +101,21 @@ func (r *Result) writeTo(folder *output.Folder, then func(*output.Folder, Writte
 	if r.scope == someCompiled {
 		return folder.Sync(r.outputFiles(), func(string) bool { return true })
 	}
-	var written Written
-	if then != nil && !r.options.NoWriteJSON {
-		written.Places = make([]manifest.Place, len(r.Graph.All))
-	}
 	// Encoding keeps one core busy while the others wait for the file system.
 	var manifestErr, planErr error
 	var encoding sync.WaitGroup
-	encoding.Go(func() { manifestErr = r.writeManifest(folder, written.Places) })
+	encoding.Go(func() { manifestErr = r.writeManifest(folder, keeper) })
 	if r.Plan != nil {
 		encoding.Go(func() { planErr = folder.Draft(plan.FileName, r.Plan.Write) })
 	}
-	written.Files = r.outputFiles()
-	err := folder.Sync(written.Files, r.keeper())
+	written := r.outputFiles()
+	err := folder.Sync(written, r.staying())
 	encoding.Wait()
 	if err = cmp.Or(err, manifestErr, planErr); r.Plan != nil {
 		err = folder.Publish(plan.FileName, err)
 	}
-	if err == nil && then != nil {
-		then(folder, written)
+	if err == nil && keeper != nil {
+		keeper.KeepFiles(folder, written)
 	}
 	return err
 }
@@ -146,8 +142,8 @@ func (r *Result) answersFromPending() bool {
 	return err == nil && os.SameFile(given, pending)
 }
 
-// keeper returns the test for earlier files that stay: those of sound nodes that this run did not select.
-func (r *Result) keeper() func(path string) bool {
+// staying returns the test for earlier files that stay: those of sound nodes that this run did not select.
+func (r *Result) staying() func(path string) bool {
 	unselected := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{answers.PendingFile: r.answersFromPending()}
 		for _, n := range r.Graph.Nodes {
@@ -161,31 +157,4 @@ func (r *Result) keeper() func(path string) bool {
 		return paths
 	})
 	return func(path string) bool { return unselected()[path] }
-}
-
-func (r *Result) writeManifest(folder *output.Folder, places []manifest.Place) error {
-	if r.options.NoWriteJSON {
-		return nil
-	}
-	return r.writeManifestWith(folder, places, func(of *graph.Node) (string, bool) {
-		if n := r.Node(of); n != nil && n.Query != nil && n.Kind != project.UnitTest {
-			return n.Query.Value, true
-		}
-		return "", false
-	})
-}
-
-func (r *Result) writeManifestWith(folder *output.Folder, places []manifest.Place, compiled func(*graph.Node) (string, bool)) error {
-	run := manifest.Run{InvocationID: r.run.InvocationID, StartedAt: r.run.StartedAt, TargetPath: r.targetPath(), Compiled: compiled, Places: places}
-	return folder.Replace(manifest.FileName, func(w io.Writer) error {
-		if r.Project.IsPartial() {
-			earlier, err := os.Open(filepath.Join(r.TargetDir(), manifest.FileName))
-			if err != nil {
-				return err
-			}
-			defer func() { _ = earlier.Close() }() // before it is replaced, for Windows
-			run.EarlierFile, run.Earlier = earlier, r.linked.history.earlier.Places
-		}
-		return manifest.Write(w, r.Graph, run)
-	})
 }

@@ -63,7 +63,7 @@ func (g *Graph) Digest(input reads.Input) (digest reads.Digest) {
 	case reads.Outline:
 		return g.byID.get(input.Name).Outline()
 	case reads.Relation:
-		return g.Current(g.byRelation()[input.Name]).Outline()
+		return g.Current(g.byRelation(input.Name)).Outline()
 	case reads.Reference:
 		kind, sourceName, _ := strings.Cut(input.Within, " ")
 		for _, n := range g.named.get(name{project.Kind(kind), sourceName, input.Name}) {

@@ -41,7 +41,7 @@ func (g *Graph) Draft(p *project.Project, replaced []int, nodes []*Node) *Draft 
 	d.assignPaths()
 	d.Nodes, d.isRevised = withRoom(g.Nodes, len(nodes)), true
 	takesTable := func(n *Node) bool {
-		other := g.byRelation()[n.claims.relation]
+		other := g.byRelation(n.claims.relation)
 		return other != nil && n.BuildsRelation() && other.BuildsRelation() && d.old[other.ID] == nil
 	}
 	if slices.ContainsFunc(linked, takesTable) || !all(linked, d.place) || d.readsMoved(linked) {
@@ -50,7 +50,8 @@ func (g *Graph) Draft(p *project.Project, replaced []int, nodes []*Node) *Draft 
 	d.adopt(linked)
 	draft := &Draft{Graph: d.Graph, Faults: d.diagnostics, SameNames: d.sameNames(linked)}
 	if !draft.SameNames {
-		d.byRelation, d.digests = sync.OnceValue(d.indexRelations), d.newWholeDigests()
+		d.indexRelations()
+		d.digests = d.newWholeDigests()
 	}
 	d.digests.all = sync.OnceValue(func() reads.Digest { return andDefinitions(g.digests.all().With("draft"), nodes) })
 	return draft

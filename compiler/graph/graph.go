@@ -47,7 +47,7 @@ type Graph struct {
 
 	byID           layered[string, *Node]
 	named          layered[name, []*Node] // disabled ones too
-	byRelation     func() map[string]*Node
+	byRelation     func(key string) *Node
 	ownPackageWins bool
 
 	isRevised bool
@@ -63,7 +63,6 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 		Project: p, All: nodes, Nodes: make([]*Node, 0, len(nodes)),
 		byID: newLayered[string, *Node](len(nodes)), named: newLayered[name, []*Node](len(nodes) / 2),
 	}
-	g.byRelation = sync.OnceValue(g.indexRelations)
 	if p.Digests != nil {
 		g.digests = g.newWholeDigests()
 	}
@@ -76,6 +75,7 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 	b.linkAll(nodes)
 	b.order()
 	b.assignPaths()
+	g.indexRelations()
 	return g, b.diagnostics
 }
 
@@ -83,13 +83,21 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 func (b *builder) linkAll(nodes []*Node) {
 	g := b.Graph
 	for _, n := range nodes {
+		if n.Source != nil {
+			n.Relation = n.Source.Relation
+		}
+	}
+	// Adding keeps only one core busy.
+	var claiming sync.WaitGroup
+	claiming.Go(func() {
+		parallel.Runs(len(nodes), func(i int) { nodes[i].findClaims(g.Project.Target.Dialect) })
+	})
+	for _, n := range nodes {
 		b.add(n)
 	}
+	claiming.Wait()
 	wrongEdges := make([]source.Diagnostics, len(g.Nodes))
-	parallel.Runs(len(g.Nodes), func(i int) {
-		wrongEdges[i] = g.link(g.Nodes[i])
-		g.Nodes[i].findClaims(g.Project.Target.Dialect)
-	})
+	parallel.Runs(len(g.Nodes), func(i int) { wrongEdges[i] = g.link(g.Nodes[i]) })
 	b.diagnostics = append(b.diagnostics, slices.Concat(wrongEdges...)...)
 	enabled := g.Nodes[:0]
 	for _, n := range g.Nodes {
@@ -116,17 +124,11 @@ func (g *Graph) Node(id string) *Node {
 func (g *Graph) ByRelation(relation dialects.Relation) *Node {
 	key := g.Project.Target.Dialect.RelationKey(relation)
 	g.noted.Note(reads.Input{Of: reads.Relation, Name: key})
-	return g.Current(g.byRelation()[key])
+	return g.Current(g.byRelation(key))
 }
 
-func (g *Graph) indexRelations() map[string]*Node {
-	index := make(map[string]*Node, len(g.named.own))
-	for _, n := range g.Nodes {
-		if key := n.claims.relation; key != "" && (n.Kind != project.Source || index[key] == nil) {
-			index[key] = n
-		}
-	}
-	return index
+func (g *Graph) indexRelations() {
+	g.byRelation = Finder(g.Nodes, func(n *Node) string { return n.claims.relation }, func(n *Node) bool { return n.Kind != project.Source })
 }
 
 // Relations returns the name of every source, and of everything that the project builds.
@@ -159,9 +161,6 @@ func (b *builder) fail(d *source.Diagnostic, nodes ...*Node) {
 
 func (b *builder) add(n *Node) {
 	n.Index = -1
-	if n.Source != nil {
-		n.Relation = n.Source.Relation
-	}
 	if !n.Config.Enabled() {
 		b.index(n)
 		return

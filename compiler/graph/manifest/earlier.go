@@ -9,7 +9,13 @@ import (
 	"drydock/compiler/load/project"
 )
 
-// A Place says where a manifest describes one node, so that the next manifest can copy that.
+// A Layout says where a manifest describes each node, so that the next manifest can copy that.
+type Layout struct {
+	Places []Place // by [graph.Links.Position]
+	Size   int64   // of the whole file
+}
+
+// A Place is where one node is described.
 type Place struct {
 	Start  int64 // in the file
 	Length int
@@ -50,31 +56,38 @@ func sumOf(parts ...[]byte) (sum uint32) {
 	return sum
 }
 
-// placed writes n, and notes where that lies in the piece.
-func (d *describer) placed(n *graph.Node) {
+// placing is the state of one piece of a manifest. Its space serves later ones too.
+type placing struct {
+	placed []*Place // which start from the piece, until that is written
+	err    error
+
+	window      []byte // a part of the earlier manifest
+	windowStart int64
+}
+
+// write writes n, and notes where that lies in the piece.
+func (d *describer) write(n *graph.Node) {
 	to := d.sink.(*jsonSink)
 	if d.place = (Place{Start: int64(len(to.buffer))}); n.Detail == graph.Sketched {
 		d.copy(to, n)
 	} else {
 		d.node(n)
 	}
-	if d.run.Places == nil || d.err != nil {
+	if d.run.Layout == nil || d.err != nil {
 		return
 	}
-	text, place := to.complete()[d.place.Start:], &d.run.Places[n.Position]
+	text, place := to.complete()[d.place.Start:], &d.run.Layout.Places[n.Position]
 	if *place = d.place; n.Detail != graph.Sketched {
 		place.Sum = sumOf(place.lasting(text))
 	}
-	place.Length, d.placedIn = len(text), append(d.placedIn, place)
+	place.Length, d.placed = len(text), append(d.placed, place)
 }
 
 // copy writes what the earlier manifest has for n, as this run would.
 func (d *describer) copy(to *jsonSink, n *graph.Node) {
-	from := d.run.Earlier[n.Position]
-	d.copied = slices.Grow(d.copied[:0], from.Length)[:from.Length]
-	_, err := d.run.EarlierFile.ReadAt(d.copied, from.Start)
-	first, second, third := from.lasting(d.copied)
-	if err != nil || sumOf(first, second, third) != from.Sum {
+	from := d.run.Earlier.Places[n.Position]
+	first, second, third := from.lasting(d.earlier(from))
+	if sumOf(first, second, third) != from.Sum {
 		d.err = errStale
 		return
 	}
@@ -84,6 +97,16 @@ func (d *describer) copy(to *jsonSink, n *graph.Node) {
 		d.compiled(n)
 	}
 	to.buffer, d.place.Sum, d.place.Rows = append(append(to.buffer, third...), ','), from.Sum, from.Rows
+}
+
+// earlier returns a place in the earlier manifest. What cannot be read is left as it happens to be, and fails the checksum.
+func (d *describer) earlier(p Place) []byte {
+	const ahead = 32 << 10 // since the next node is mostly wanted too
+	if p.Start < d.windowStart || p.Start+int64(p.Length) > d.windowStart+int64(len(d.window)) {
+		d.window, d.windowStart = slices.Grow(d.window[:0], p.Length+ahead)[:p.Length+ahead], p.Start
+		_, _ = d.run.EarlierFile.ReadAt(d.window, p.Start)
+	}
+	return d.window[p.Start-d.windowStart:][:p.Length]
 }
 
 // offset returns how much has been written of the node that is being placed.

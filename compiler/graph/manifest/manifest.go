@@ -39,11 +39,11 @@ type Run struct {
 	// called from several goroutines, and may be nil.
 	Compiled func(*graph.Node) (string, bool)
 
-	// EarlierFile is a manifest of the same nodes, and Earlier its places. They are needed if some nodes are only sketches.
+	// EarlierFile is a manifest of the same nodes, and Earlier its layout. They are needed if some nodes are only sketches.
 	EarlierFile io.ReaderAt
-	Earlier     []Place
-	// Places, unless it is nil, is filled in. Both lists go by [graph.Links.Position].
-	Places []Place
+	Earlier     Layout
+	// Layout, unless it is nil, is filled in.
+	Layout *Layout
 }
 
 // A describer writes the parts of a manifest.
@@ -56,10 +56,8 @@ type describer struct {
 
 	lastConfig, lastUnrendered encodedConfig
 
-	place    Place    // of the node that is being written
-	placedIn []*Place // those in this piece, which start from it until the piece is written
-	copied   []byte
-	err      error
+	place    Place // of the node that is being written
+	*placing       // nil unless it writes a manifest
 }
 
 func newDescriber(to sink, dialect *dialects.Dialect, run Run) *describer {
@@ -104,6 +102,8 @@ func sectionOf(n *graph.Node) string {
 	switch {
 	case n.IsExecutable():
 		return "nodes"
+	case n.Kind == project.Source:
+		return "sources"
 	case n.Kind == project.SavedQuery:
 		return "saved_queries"
 	}
@@ -121,7 +121,7 @@ func sectionsOf(g *graph.Graph) map[string][]*graph.Node {
 			orphans[n.ID] = true
 		} else if !n.Config.Enabled() {
 			section = "disabled"
-		} else if g.Node(n.ID) != n {
+		} else if (n.Index < 0 || g.Nodes[n.Index] != n) && g.Node(n.ID) != n {
 			continue
 		}
 		sections[section] = append(sections[section], n)
@@ -131,6 +131,9 @@ func sectionsOf(g *graph.Graph) map[string][]*graph.Node {
 
 // Write streams the manifest of g to w.
 func Write(w io.Writer, g *graph.Graph, run Run) error {
+	if run.Layout != nil {
+		*run.Layout = Layout{Places: make([]Place, len(g.All))}
+	}
 	sections, macros := sectionsOf(g), indexMacros(g.Project)
 	linked := slices.Concat(g.Nodes, slices.DeleteFunc(slices.Clone(sections["nodes"]), func(n *graph.Node) bool { return !n.Orphan }))
 	pieces := []piece{func(d *describer) {
@@ -138,7 +141,7 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 		d.metadata(g.Project)
 	}}
 	for _, name := range nodeSections {
-		pieces = append(pieces, byID(name, sections[name], (*describer).placed)...)
+		pieces = append(pieces, byID(name, sections[name], (*describer).write)...)
 	}
 	pieces = slices.Concat(pieces,
 		section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) }),
@@ -217,7 +220,7 @@ func disabled(nodes []*graph.Node) []piece {
 		d.name(ids[i])
 		d.list("", func() {
 			for _, n := range namesakes[ids[i]] {
-				d.placed(n)
+				d.write(n)
 			}
 		})
 	})

@@ -15,28 +15,30 @@ type piece func(*describer)
 // stream writes pieces in order, a few being encoded at a time, so that memory does not grow with the project.
 func stream(out io.Writer, pieces []piece, dialect *dialects.Dialect, run Run) error {
 	type encoded struct {
-		text   []byte
-		places []*Place
-		err    error
+		text []byte
+		placing
 	}
 	encode := func(i int, spent encoded) encoded {
 		to := &jsonSink{spent.text[:0]}
 		d := newDescriber(to, dialect, run)
-		d.placedIn = spent.places[:0]
+		d.placing, spent.placed = &spent.placing, spent.placed[:0]
 		if pieces[i](d); i == len(pieces)-1 {
 			to.buffer = append(to.complete(), '\n')
 		}
-		return encoded{to.buffer, d.placedIn, d.err}
+		return encoded{to.buffer, spent.placing}
 	}
 	var written int64
 	for piece := range parallel.InOrder(len(pieces), encode) {
 		if _, err := out.Write(piece.text); err != nil || piece.err != nil {
 			return cmp.Or(err, piece.err)
 		}
-		for _, place := range piece.places {
+		for _, place := range piece.placed {
 			place.Start += written
 		}
 		written += int64(len(piece.text))
+	}
+	if run.Layout != nil {
+		run.Layout.Size = written
 	}
 	return nil
 }

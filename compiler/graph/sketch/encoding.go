@@ -11,7 +11,7 @@ import (
 // Append adds g to data, in a form that only the same program reads.
 func (g *Graph) Append(data []byte) []byte {
 	const perPlace, perText = 32, 128 // ample, so that nothing is copied twice
-	size := perPlace*len(g.Places) + perText*(len(g.postponable)+len(g.pages))
+	size := perPlace*len(g.Manifest.Places) + perText*(len(g.postponable)+len(g.pages))
 	for _, page := range g.pages {
 		size += len(page)
 	}
@@ -19,8 +19,8 @@ func (g *Graph) Append(data []byte) []byte {
 	w.number(g.count)
 	w.list(g.postponable)
 	w.list(g.pages)
-	w.number(len(g.Places))
-	for _, p := range g.Places {
+	w.number(int(g.Manifest.Size), len(g.Manifest.Places))
+	for _, p := range g.Manifest.Places {
 		w.number(int(p.Start), p.Length, p.Time.From, p.Time.To, p.Query.From, p.Query.To, int(p.Sum))
 		w.texts(p.Rows)
 	}
@@ -30,10 +30,11 @@ func (g *Graph) Append(data []byte) []byte {
 // Read takes over data, which has to be exactly what [Graph.Append] added.
 func Read(data []byte) *Graph {
 	r := reader{data: asString(data)}
-	g := &Graph{count: r.number(), postponable: r.list(), pages: r.list(), Places: make([]manifest.Place, r.number())}
+	g := &Graph{count: r.number(), postponable: r.list(), pages: r.list()}
+	g.Manifest = manifest.Layout{Size: int64(r.number()), Places: make([]manifest.Place, r.number())}
 	stretch := func() manifest.Stretch { return manifest.Stretch{From: r.number(), To: r.number()} }
-	for i := range g.Places {
-		g.Places[i] = manifest.Place{Start: int64(r.number()), Length: r.number(), Time: stretch(), Query: stretch(), Sum: uint32(r.number()), Rows: r.text()}
+	for i := range g.Manifest.Places {
+		g.Manifest.Places[i] = manifest.Place{Start: int64(r.number()), Length: r.number(), Time: stretch(), Query: stretch(), Sum: uint32(r.number()), Rows: r.text()}
 	}
 	return g
 }
@@ -55,7 +56,7 @@ type (
 )
 
 // recent has the last text for each slot. A text is written as its slot if it is there, and else after its length plus the number of slots.
-type recent [64]string
+type recent [96]string
 
 func slotOf(text string) int {
 	if text == "" {

@@ -16,8 +16,8 @@ import (
 
 // A Graph is the sketches of all nodes.
 type Graph struct {
-	// Places is where the manifest describes each node, by [graph.Links.Position]. It is empty if none was written.
-	Places []manifest.Place
+	// Manifest is empty if none was written.
+	Manifest manifest.Layout
 
 	count       int
 	pages       []string // each of pageSize nodes, encoded

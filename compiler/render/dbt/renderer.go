@@ -77,7 +77,7 @@ type Renderer struct {
 	selectedIDs func() value.Value
 	selection   func() reads.Digest
 	cteNames    func() map[string]string
-	byParts     func() map[[3]string]*graph.Node
+	byParts     func([3]string) *graph.Node
 }
 
 // Renderer returns the renderer for g, of which this run compiles the selected nodes.
@@ -106,15 +106,12 @@ func (e *Engine) Renderer(g *graph.Graph, selected []*graph.Node) *Renderer {
 			}
 			return digest
 		}),
-		byParts: sync.OnceValue(func() map[[3]string]*graph.Node {
-			nodes := make(map[[3]string]*graph.Node, len(g.Nodes))
-			for _, n := range g.Nodes {
-				if n.HasRelation() {
-					nodes[partsOf(n.Relation)] = n
-				}
+		byParts: graph.Finder(g.Nodes, func(n *graph.Node) (parts [3]string) {
+			if n.HasRelation() {
+				parts = partsOf(n.Relation)
 			}
-			return nodes
-		}),
+			return parts
+		}, func(*graph.Node) bool { return true }),
 		cteNames: sync.OnceValue(func() map[string]string {
 			aliases := map[string]string{}
 			for _, n := range g.Nodes {
@@ -147,7 +144,7 @@ func (r *Renderer) CTEName(n *graph.Node) string {
 // same parts, if there is one. Templates pass names around as bare text.
 func (r *Renderer) NativeName(name dialects.Relation) dialects.Relation {
 	r.noted.Note(reads.Input{Of: reads.Relations})
-	if n := r.byParts()[partsOf(name)]; n != nil {
+	if n := r.byParts(partsOf(name)); n != nil {
 		return n.Relation
 	}
 	return name

@@ -95,6 +95,9 @@ type attempt struct {
 	loaded  loaded
 	result  *compiler.Result
 	printed Printed
+
+	variables []string // that were read
+	sketched  func() *sketch.Graph
 }
 
 // try compiles, going on from what recall finds, unless that is nil. It reports false if that turns out not to do.
@@ -126,15 +129,14 @@ func (a *attempt) write() error {
 	if a.result.Project.IsPartial() {
 		variables = slices.Compact(slices.Sorted(slices.Values(append(variables, a.earlier().variables...))))
 	}
-	sketched := sync.OnceValue(a.sketch)
-	go sketched()
-	// Without these files, the next compile is only slower.
-	return a.result.WriteThen(func(folder *output.Folder, written compiler.Written) {
-		var keeping sync.WaitGroup
-		keeping.Go(func() { _ = a.keepSketches(folder, variables, sketched(), written.Places) })
-		if a.result.Repeatable() {
-			_ = a.noteFile().seal(folder, variables, note{a.printed, a.reader.inputs(), outputsOf(a.result, written.Files)}, nil)
-		}
-		keeping.Wait()
-	})
+	a.variables, a.sketched = variables, sync.OnceValue(a.sketch)
+	go a.sketched()
+	return a.result.WriteFor(a)
+}
+
+// KeepFiles writes the note. Without one, the next compile is only slower.
+func (a *attempt) KeepFiles(folder *output.Folder, written []output.File) {
+	if a.result.Repeatable() {
+		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.result, written)}, nil)
+	}
 }

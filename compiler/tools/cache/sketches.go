@@ -12,10 +12,7 @@ import (
 
 // sketches is a graph, and what had been read when its project was loaded. The zero value has none.
 type sketches struct {
-	Loaded loaded
-	// ManifestSize spares an attempt to go on from a manifest that something else has replaced. It is -1 if none was written.
-	ManifestSize int64
-
+	loaded    loaded
 	graph     *sketch.Graph
 	variables []string
 }
@@ -40,26 +37,24 @@ func (c *Cache) mayResume() bool {
 }
 
 func (c *Cache) recallSketches() (earlier sketches) {
-	found, ok := c.sketchesFile().open(&earlier)
-	if !ok || !c.options.NoWriteJSON && earlier.ManifestSize != c.manifestSize() {
+	found, ok := c.sketchesFile().open(&earlier.loaded)
+	if !ok {
 		return sketches{}
 	}
 	earlier.graph, earlier.variables = sketch.Read(found.tail), found.variables
-	return earlier
-}
-
-func (c *Cache) manifestSize() int64 {
-	if info, err := os.Lstat(filepath.Join(c.dir(), manifest.FileName)); err == nil {
-		return info.Size()
+	// This spares an attempt to go on from a manifest that something else has replaced. What is copied from it is checked in any case.
+	info, err := os.Lstat(filepath.Join(c.dir(), manifest.FileName))
+	if size := earlier.graph.Manifest.Size; !c.options.NoWriteJSON && (err != nil || size == 0 || info.Size() != size) {
+		return sketches{}
 	}
-	return 0
+	return earlier
 }
 
 // changed is [compiler.History.Changed].
 func (a *attempt) changed() (filenames []string, ok bool) {
 	answers := a.reader.answers()
 	a.loaded = loadedOf(answers)
-	return a.earlier().Loaded.changedIn(a.loaded, answers)
+	return a.earlier().loaded.changedIn(a.loaded, answers)
 }
 
 func (a *attempt) sketch() *sketch.Graph {
@@ -69,13 +64,13 @@ func (a *attempt) sketch() *sketch.Graph {
 	return a.result.Sketches()
 }
 
-func (a *attempt) keepSketches(folder *output.Folder, variables []string, g *sketch.Graph, places []manifest.Place) error {
+// KeepLayout writes the sketches. Without them, the next compile is only slower.
+func (a *attempt) KeepLayout(folder *output.Folder, layout manifest.Layout) {
+	g := a.sketched()
 	if g == nil {
-		return folder.Remove(SketchesName)
+		_ = folder.Remove(SketchesName)
+		return
 	}
-	next := sketches{Loaded: a.loaded, ManifestSize: -1}
-	if g.Places = places; places != nil {
-		next.ManifestSize = a.manifestSize()
-	}
-	return a.sketchesFile().seal(folder, variables, next, g.Append)
+	g.Manifest = layout
+	_ = a.sketchesFile().seal(folder, a.variables, a.loaded, g.Append)
 }

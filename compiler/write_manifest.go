@@ -1,0 +1,56 @@
+package compiler
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"drydock/compiler/graph"
+	"drydock/compiler/graph/manifest"
+	"drydock/compiler/load/project"
+	"drydock/internal/output"
+)
+
+// writeManifest tells keeper, unless that is nil, where it has put each node.
+func (r *Result) writeManifest(folder *output.Folder, keeper Keeper) error {
+	if r.options.NoWriteJSON {
+		if keeper != nil {
+			keeper.KeepLayout(folder, manifest.Layout{})
+		}
+		return nil
+	}
+	run := r.manifestRun(func(of *graph.Node) (string, bool) {
+		if n := r.Node(of); n != nil && n.Query != nil && n.Kind != project.UnitTest {
+			return n.Query.Value, true
+		}
+		return "", false
+	})
+	if keeper != nil {
+		run.Layout = new(manifest.Layout)
+	}
+	err := folder.Draft(manifest.FileName, func(w io.Writer) error { return r.encodeManifest(w, run) })
+	var keeping sync.WaitGroup
+	defer keeping.Wait()
+	if err == nil && keeper != nil { // replacing a large file takes a while, since the old one has to be freed
+		keeping.Go(func() { keeper.KeepLayout(folder, *run.Layout) })
+	}
+	return folder.Publish(manifest.FileName, err)
+}
+
+func (r *Result) manifestRun(compiled func(*graph.Node) (string, bool)) manifest.Run {
+	return manifest.Run{InvocationID: r.run.InvocationID, StartedAt: r.run.StartedAt, TargetPath: r.targetPath(), Compiled: compiled}
+}
+
+// encodeManifest copies what the target folder's manifest has for the nodes that are only sketches.
+func (r *Result) encodeManifest(w io.Writer, run manifest.Run) error {
+	if r.Project.IsPartial() {
+		earlier, err := os.Open(filepath.Join(r.TargetDir(), manifest.FileName))
+		if err != nil {
+			return err
+		}
+		defer func() { _ = earlier.Close() }() // nothing was written
+		run.EarlierFile, run.Earlier = earlier, r.linked.history.earlier.Manifest
+	}
+	return manifest.Write(w, r.Graph, run)
+}
