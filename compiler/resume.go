@@ -140,8 +140,7 @@ func (p *pipeline) parseFaultless(sketches []*graph.Node) []*graph.Node {
 // Sketches returns what lets [Resume] go on from r, which it made, or nil. They hold while dbt's own
 // environment variables stay the same, and those that [project.Project.VariablesRead] returns.
 func (r *Result) Sketches() *sketch.Graph {
-	// Who read the whole graph would again, and the attempt to resume would be wasted.
-	if r.Graph == nil || r.Graph.WasReadWhole() || r.linked.wrongEdges.HasErrors() {
+	if r.Graph == nil || r.linked.wrongEdges.HasErrors() {
 		return nil
 	}
 	if r.linked.settingsRead.Expires() || r.run.Sample.Relative || slices.ContainsFunc(r.Diagnostics, isChance) {

@@ -19,11 +19,11 @@ const unreadable = ^Checksum(0)
 
 // ChecksumOf returns the checksum of a file that holds text.
 func ChecksumOf(text string) Checksum {
-	return Checksum(0).with(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+	return Checksum(0).With(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
 }
 
-// with keeps the length in the upper half.
-func (c Checksum) with(data []byte) Checksum {
+// With returns the checksum of a file that goes on with data. It keeps the length in the upper half.
+func (c Checksum) With(data []byte) Checksum {
 	return (c>>32+Checksum(len(data)))<<32 | Checksum(crc32.Update(uint32(c), crc32.IEEETable, data))
 }
 

@@ -107,7 +107,7 @@ func checksumOfFile(filename string, scratch []byte) (sum Checksum) {
 		if err != nil {
 			return unreadable
 		}
-		if sum = sum.with(scratch[:read]); read < len(scratch) {
+		if sum = sum.With(scratch[:read]); read < len(scratch) {
 			return sum
 		}
 	}

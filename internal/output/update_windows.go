@@ -60,5 +60,5 @@ func checksumOfFile(filename string, _ []byte) Checksum {
 	if err != nil {
 		return unreadable
 	}
-	return Checksum(0).with(data)
+	return Checksum(0).With(data)
 }

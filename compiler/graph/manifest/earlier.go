@@ -7,12 +7,15 @@ import (
 
 	"drydock/compiler/graph"
 	"drydock/compiler/load/project"
+	"drydock/internal/output"
 )
 
 // A Layout says where a manifest describes each node, so that the next manifest can copy that.
 type Layout struct {
 	Places []Place // by [graph.Links.Position]
-	Size   int64   // of the whole file
+	// Size and Checksum are those of the whole file.
+	Size     int64
+	Checksum output.Checksum
 }
 
 // A Place is where one node is described.

@@ -27,18 +27,16 @@ func stream(out io.Writer, pieces []piece, dialect *dialects.Dialect, run Run) e
 		}
 		return encoded{to.buffer, spent.placing}
 	}
-	var written int64
 	for piece := range parallel.InOrder(len(pieces), encode) {
 		if _, err := out.Write(piece.text); err != nil || piece.err != nil {
 			return cmp.Or(err, piece.err)
 		}
-		for _, place := range piece.placed {
-			place.Start += written
+		if layout := run.Layout; layout != nil {
+			for _, place := range piece.placed {
+				place.Start += layout.Size
+			}
+			layout.Size, layout.Checksum = layout.Size+int64(len(piece.text)), layout.Checksum.With(piece.text)
 		}
-		written += int64(len(piece.text))
-	}
-	if run.Layout != nil {
-		run.Layout.Size = written
 	}
 	return nil
 }

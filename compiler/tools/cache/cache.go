@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"drydock/compiler"
+	"drydock/compiler/graph/manifest"
 	"drydock/compiler/graph/sketch"
 	"drydock/compiler/load/environ"
 	"drydock/compiler/load/project"
@@ -98,6 +99,7 @@ type attempt struct {
 
 	variables []string // that were read
 	sketched  func() *sketch.Graph
+	layout    manifest.Layout
 }
 
 // try compiles, going on from what recall finds, unless that is nil. It reports false if that turns out not to do.
@@ -137,6 +139,6 @@ func (a *attempt) write() error {
 // KeepFiles writes the note. Without one, the next compile is only slower.
 func (a *attempt) KeepFiles(folder *output.Folder, written []output.File) {
 	if a.result.Repeatable() {
-		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.result, written)}, nil)
+		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.dir(), a.layout, written)}, nil)
 	}
 }

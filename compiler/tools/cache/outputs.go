@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 
-	"drydock/compiler"
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph/manifest"
 	"drydock/internal/output"
@@ -16,10 +15,13 @@ type outputs struct {
 	Checksums digest
 }
 
-// outputsOf describes the folder that result has just been written to.
-func outputsOf(result *compiler.Result, written []output.File) outputs {
-	paths := []string{manifest.FileName, plan.FileName, output.LedgerName} // these are not in memory, and may be absent
-	sums := output.Checksums(result.TargetDir(), paths)
+// outputsOf describes a folder that has just been written to. layout is empty if the manifest was left alone.
+func outputsOf(dir string, layout manifest.Layout, written []output.File) outputs {
+	paths := []string{plan.FileName, output.LedgerName} // these are not in memory, and may be absent
+	sums := output.Checksums(dir, paths)
+	if layout.Size > 0 {
+		paths, sums = append(paths, manifest.FileName), append(sums, layout.Checksum)
+	}
 	for _, file := range written {
 		paths, sums = append(paths, file.Path), append(sums, output.ChecksumOf(file.Text))
 	}
