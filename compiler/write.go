@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/manifest"
+	"drydock/compiler/load/project"
 	"drydock/compiler/render/answers"
 	"drydock/internal/output"
 	"drydock/parser/source"
@@ -144,17 +146,24 @@ func (r *Result) answersFromPending() bool {
 
 // staying returns the test for earlier files that stay: those of sound nodes that this run did not select.
 func (r *Result) staying() func(path string) bool {
-	unselected := sync.OnceValue(func() map[string]bool {
-		paths := map[string]bool{answers.PendingFile: r.answersFromPending()}
+	unselected := sync.OnceValue(func() map[string]*graph.Node {
+		nodes := make(map[string]*graph.Node, len(r.Graph.Nodes))
 		for _, n := range r.Graph.Nodes {
-			if n.Broken || n.OutputPath == "" || r.Node(n) != nil {
-				continue
-			}
-			for _, path := range []string{n.OutputPath, graph.InitialPath(n.OutputPath)} {
-				paths[compiledFolder+path], paths[runFolder+path] = true, !n.IsEphemeral()
+			if !n.Broken && n.OutputPath != "" && r.Node(n) == nil {
+				if nodes[n.OutputPath] = n; n.Kind != project.Test {
+					nodes[graph.InitialPath(n.OutputPath)] = n
+				}
 			}
 		}
-		return paths
+		return nodes
 	})
-	return func(path string) bool { return unselected()[path] }
+	return func(path string) bool {
+		if query, ok := strings.CutPrefix(path, compiledFolder); ok {
+			return unselected()[query] != nil
+		}
+		if script, ok := strings.CutPrefix(path, runFolder); ok {
+			return unselected()[script] != nil && !unselected()[script].IsEphemeral()
+		}
+		return path == answers.PendingFile && r.answersFromPending()
+	}
 }

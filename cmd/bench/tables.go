@@ -38,8 +38,17 @@ func (b *bench) headline() {
 	warm()()
 	same, theirs := b.around(warm(), b.reference(large, 0, dbtTarget, one...))
 	row("`compile --select` one model again, both caches warm", same.String(), theirs.String(), theirs.times(same), "200")
-	edited := b.median(warm("--no-partial-parse"))
-	row("The same without our cache, as after any edit", edited.String(), theirs.String(), theirs.times(edited), "200")
+	query := must(filepath.Glob(filepath.Join(large, "models/*/*", synthetic.LastModel(b.models)+".sql")))[0]
+	original, edits := must(os.ReadFile(query)), 0
+	edited := b.median(func() cost {
+		edits++
+		check(os.WriteFile(query, fmt.Appendf(nil, "%s-- edit %d", original, edits), 0o666))
+		return warm()()
+	})
+	check(os.WriteFile(query, original, 0o666))
+	row("The same after an edit to its query", edited.String(), theirs.String(), theirs.times(edited), "200")
+	whole := b.median(warm("--no-partial-parse"))
+	row("The same without our cache, as after any other edit", whole.String(), theirs.String(), theirs.times(whole), "-")
 	against(fmt.Sprintf("Cold `compile`, %d heavy models", b.models/4), "150", b.save(synthetic.Heavy(b.models/4)), b.folder(), "compile")
 	against("Cold `compile`, 5 models", "200", small, b.folder(), "compile")
 
