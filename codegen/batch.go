@@ -83,24 +83,12 @@ type copies struct {
 }
 
 func (l *layout) writeCopies(c *copies) {
-	text := c.script.Text
-	places := make([][]int, len(c.Marks))
-	for i, mark := range c.Marks {
-		for at := strings.Index(text, mark.Text); at >= 0; at = strings.Index(text, mark.Text) {
-			places[i], text = append(places[i], at), text[:at]+strings.Repeat(" ", len(mark.Text))+text[at+len(mark.Text):]
-		}
-	}
+	text, fill := c.script.Text, c.Filler(c.script.Text)
 	l.text = slices.Grow(l.text, cap(l.text)-len(l.text)+c.Count*(len(text)+1))
 	l.script.Statements = slices.Grow(l.script.Statements, c.Count*len(c.script.Statements))
 	for n := range c.Count {
-		start, moment := l.open(), c.Start.Add(time.Duration(n)*c.Step)
-		l.text = append(l.text, text...)
-		for i, mark := range c.Marks {
-			filled := mark.At(moment)
-			for _, at := range places[i] {
-				copy(l.text[start+at:], filled)
-			}
-		}
+		start := l.open()
+		l.text = fill(l.text, c.Start.Add(time.Duration(n)*c.Step))
 		for _, s := range c.script.Statements {
 			s.Start, s.End, s.Repeats = s.Start+start, s.End+start, true
 			l.script.Statements = append(l.script.Statements, s)

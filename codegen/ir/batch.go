@@ -24,11 +24,26 @@ type Repeat struct {
 }
 
 // Fill returns SQL with the times of the batch that has that start.
-func (r *Repeat) Fill(sql string, start time.Time) string {
-	for _, mark := range r.Marks {
-		sql = strings.ReplaceAll(sql, mark.Text, mark.At(start))
+func (r *Repeat) Fill(sql string, start time.Time) string { return string(r.Filler(sql)(nil, start)) }
+
+// Filler returns a function that appends what [Repeat.Fill] gives. It looks for the marks only once.
+func (r *Repeat) Filler(sql string) func(to []byte, start time.Time) []byte {
+	places := make([][]int, len(r.Marks))
+	for i, mark := range r.Marks {
+		for at := strings.Index(sql, mark.Text); at >= 0; at = strings.Index(sql, mark.Text) {
+			places[i], sql = append(places[i], at), sql[:at]+strings.Repeat(" ", len(mark.Text))+sql[at+len(mark.Text):]
+		}
 	}
-	return sql
+	return func(to []byte, start time.Time) []byte {
+		to = append(to, sql...)
+		for i, mark := range r.Marks {
+			filled := mark.At(start)
+			for _, at := range places[i] {
+				copy(to[len(to)-len(sql)+at:], filled)
+			}
+		}
+		return to
+	}
 }
 
 // Last returns the start of the last batch.

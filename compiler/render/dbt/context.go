@@ -166,7 +166,7 @@ func (c *context) shared(key string, v value.Value) value.Value {
 	return c.keep(key, func() value.Value { return value.Thaw(v) })
 }
 
-// render renders the template at span.
+// render renders the template at span. Parsing has no use for the text, and may get none.
 func (c *context) render(span source.Span) (source.Text, error) {
 	if !jinja.HasSyntax(span.Text()) {
 		return source.Verbatim(span), nil
@@ -174,6 +174,9 @@ func (c *context) render(span source.Span) (source.Text, error) {
 	t, err := c.compile(span)
 	if err != nil {
 		return source.Text{}, err
+	}
+	if c.parsing() {
+		return source.Text{}, c.thread.Run(t)
 	}
 	return c.thread.Render(t)
 }

@@ -12,7 +12,6 @@ import (
 	"drydock/compiler/load/project"
 	"drydock/compiler/render/macros"
 	"drydock/internal/parallel"
-	"drydock/parser/jinja"
 	"drydock/parser/source"
 )
 
@@ -120,15 +119,8 @@ func (e *Engine) discoverBody(n *graph.Node) (settings []config.Setting, varies 
 }
 
 func renderBody(c *context) error {
-	if n := c.node; n.Test != nil || n.Language != project.SQL || !jinja.HasSyntax(n.Body.Text()) {
-		_, err := c.body()
-		return err
-	}
-	t, err := c.compile(c.node.Body)
-	if err != nil {
-		return err
-	}
-	return c.thread.Run(t)
+	_, err := c.body()
+	return err
 }
 
 func (o *Outcome) varies() bool { return o.AskedForm || o.AskedCommand }

@@ -218,14 +218,13 @@ func (r *Relation) get(_ value.Thread, args value.Args) (value.Value, error) {
 
 // matches reports whether the given parts, quoted as r's are, name the same object.
 func (r *Relation) matches(_ value.Thread, args value.Args) (value.Value, error) {
-	path, err := bindParts("matches", args)
+	given, err := bindParts("matches", args)
 	if err != nil {
 		return nil, err
 	}
-	var given partValues
-	for i, name := range path {
-		if !value.IsAbsent(name) {
-			given[i] = name
+	for i, name := range given {
+		if value.IsAbsent(name) {
+			given[i] = nil
 		}
 	}
 	if !slices.ContainsFunc(given[:], func(name value.Value) bool { return name != nil }) {
