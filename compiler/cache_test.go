@@ -19,14 +19,20 @@ import (
 	disk "drydock/internal/files"
 )
 
-// spared counts the compiles that the cache did not do at all, and those that it did in part.
-type spared struct{ recalled, resumed atomic.Int64 }
+// An effort is how much of a compile the cache did.
+type effort int
+
+const (
+	whole effort = iota
+	resumed
+	recalled
+)
 
 func TestRandomEditsWithTheCache(t *testing.T) {
-	var count spared
+	var count [recalled + 1]atomic.Int64
 	t.Cleanup(func() { // in all, since a project that reads the clock is never spared one
-		if count.recalled.Load() < int64(5**editSeeds/2) {
-			t.Errorf("only %d compiles were spared", count.recalled.Load())
+		if count[recalled].Load() < int64(5**editSeeds/2) {
+			t.Errorf("only %d compiles were spared", count[recalled].Load())
 		}
 	})
 	for seed := range *editSeeds / 2 {
@@ -34,7 +40,7 @@ func TestRandomEditsWithTheCache(t *testing.T) {
 			t.Parallel()
 			e := newEditor(t, uint64(seed), compiler.Options{Dialect: "duckdb"})
 			for range 60 {
-				e.compileWithCache(&count)
+				count[e.compileWithCache()].Add(1)
 				switch choice := e.random.IntN(8); {
 				case choice < 4:
 					e.edit()
@@ -47,9 +53,9 @@ func TestRandomEditsWithTheCache(t *testing.T) {
 }
 
 func TestRandomEditsAndSelections(t *testing.T) {
-	var count spared
+	var count [recalled + 1]atomic.Int64
 	t.Cleanup(func() {
-		if t.Log(count.resumed.Load(), "resumed"); count.resumed.Load() < int64(5**editSeeds) {
+		if t.Log(count[resumed].Load(), "resumed"); count[resumed].Load() < int64(5**editSeeds) {
 			t.Error("hardly a compile went on from the last")
 		}
 	})
@@ -59,7 +65,7 @@ func TestRandomEditsAndSelections(t *testing.T) {
 			e := newEditor(t, uint64(seed), compiler.Options{Dialect: []string{"duckdb", "postgres", "snowflake"}[seed%3]})
 			e.addBystanders()
 			for range 80 {
-				e.compileWithCache(&count)
+				count[e.compileWithCache()].Add(1)
 				switch choice, i := e.random.IntN(20), e.random.IntN(modelCount); {
 				case choice < 4:
 					e.rewriteQuery(i)
@@ -104,22 +110,22 @@ func (e *editor) editSelection() {
 }
 
 // compileWithCache requires the messages and files of a fresh compile.
-func (e *editor) compileWithCache(count *spared) {
+func (e *editor) compileWithCache() effort {
 	options := e.options
 	options.Files = disk.Overlay{Below: disk.Disk{}, Texts: e.unsaved}
 	fresh, kept := compiler.Compile(options), cache.New(options, "")
 	kept.FewestSketched = 0
 	// Then no file is newer than the note, and only its content can give a change away.
 	_ = os.Chtimes(filepath.Join(fresh.TargetDir(), cache.NoteName), time.Time{}, time.Now().Add(time.Hour))
-	printed, recalled := kept.Recall()
-	var resumed bool
-	if recalled {
-		count.recalled.Add(1)
-	} else if printed = kept.Compile(nil, func(result *compiler.Result, err error) cache.Printed {
-		resumed = result.Project.IsPartial()
-		return cache.Printed{Stdout: fmt.Append(nil, describeNodes(result), err)}
-	}); resumed {
-		count.resumed.Add(1)
+	printed, same := kept.Recall()
+	took := recalled
+	if !same {
+		printed = kept.Compile(nil, func(result *compiler.Result, err error) cache.Printed {
+			if took = whole; result.Project.IsPartial() {
+				took = resumed
+			}
+			return cache.Printed{Stdout: fmt.Append(nil, describeNodes(result), err)}
+		})
 	}
 	e.same("what is printed", string(printed.Stdout), describeNodes(fresh)+fmt.Sprint(nil))
 
@@ -136,6 +142,7 @@ func (e *editor) compileWithCache(count *spared) {
 		delete(written, path)
 	}
 	e.same("what is left over", fmt.Sprint(slices.Sorted(maps.Keys(written))), "[]")
+	return took
 }
 
 // readFolder returns the text of each file below dir, which need not exist.

@@ -1,0 +1,96 @@
+package compiler_test
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"drydock/compiler"
+	"drydock/parser/source/sourcetest"
+)
+
+// resumable is a project in which a compile of a needs few of the other nodes.
+func resumable() files {
+	return files{
+		"dbt_project.yml": "name: p\nsources: {p: {raw: {+tags: landed}}}\ndata_tests: {p: {deep: {+severity: warn}}}\n",
+		"models/a.sql":    "select id from {{ ref('rates') }}",
+		"models/b.sql":    "select 1 as id",
+		"models/c.sql":    "select * from {{ ref('b') }}",
+		"seeds/rates.csv": "id\n1\n",
+		"seeds/other.csv": "id\n1\n",
+		"models/a.yml":    "models: [{name: a, columns: [{name: id, data_tests: [unique, not_null]}]}]",
+		"models/deep/b.yml": `models: [{name: b, description: "{{ env_var('ABOUT', '') }}", config: {materialized: table}, ` +
+			"columns: [{name: id, tags: key, data_tests: [unique]}]}]",
+		"models/raw.yml": "sources: [{name: raw, tables: [{name: t" + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz0123456789", ""), "}, {name: t") + "}]}]",
+	}
+}
+
+func TestResuming(t *testing.T) {
+	const resumes, startsOver = true, false
+	later := func(e *editor) { e.options.Now = e.options.Now.Add(time.Second) }
+	selecting := func(words string) func(*editor) { return func(e *editor) { e.options.Select = strings.Fields(words) } }
+	writing := func(path, text string) func(*editor) {
+		return func(e *editor) { sourcetest.Write(e, e.options.ProjectDir, path, text) }
+	}
+	for name, c := range map[string]struct {
+		with   files
+		change func(*editor)
+		want   bool
+	}{
+		"another query":          {nil, writing("models/a.sql", "select 2 as id"), resumes},
+		"another's query":        {nil, writing("models/b.sql", "select 2 as id from {{ source('raw', 'tz') }}"), resumes},
+		"a seed's rows":          {nil, writing("seeds/other.csv", "id\n2\n"), resumes},
+		"a ref to nothing":       {nil, writing("models/a.sql", "select * from {{ ref('cc') }}"), resumes},
+		"a column's tag":         {nil, selecting("tag:key"), resumes},
+		"a path of properties":   {nil, selecting("path:models/deep/b.yml"), resumes},
+		"all models":             {nil, selecting("*"), resumes},
+		"a table without a ref":  {files{"models/a.sql": "select '{{ adapter.get_columns_in_relation(this.replace_path(identifier='c')) | map(attribute='name') | join }}' as id"}, later, resumes},
+		"a hook on the clock":    {files{"models/c.sql": "{{ config(post_hook='select {{ one() if run_started_at.second % 2 }}') }}select 1", "macros/m.sql": "{% macro one() %}1{% endmacro %}"}, later, resumes},
+		"a setting by the clock": {files{"models/c.sql": "{{ config(meta={'at': run_started_at.second}) }}select 1"}, later, resumes},
+		"warnings":               {files{"models/c.yml": "models: [{name: c, colums: [], data_tests: [{relationships: {arguments: {to: ref('no'), field: id}}}]}]"}, later, resumes},
+		"a test of nothing":      {files{"models/c.yml": "models: [{name: c, data_tests: [{relationships: {arguments: {to: ref('no'), field: id}}}]}]"}, later, resumes},
+		"a broken model":         {files{"models/c.sql": "{{ 1 + }}"}, later, resumes},
+		"a seed as a fixture": {files{
+			"seeds/other.csv": "id;n\n1;2\n", "seeds/other.yml": "seeds: [{name: other, config: {delimiter: ';'}}]", "models/c.sql": "select * from {{ ref('other') }}",
+			"models/c.yml": "unit_tests: [{name: u, model: c, given: [{input: ref('other')}], expect: {rows: []}}]",
+		}, later, resumes},
+		"an override": {files{
+			"dbt_packages/q/dbt_project.yml": "name: q", "dbt_packages/q/models/s.yml": "sources: [{name: far, tables: [{name: t}]}]",
+			"models/far.yml": "sources: [{name: far, overrides: q, schema: near}]", "models/a.sql": "select id from {{ source('far', 't') }}",
+		}, later, resumes},
+
+		"a model is disabled":    {nil, writing("models/b.sql", "{{ config(enabled=false) }}"), startsOver},
+		"a group":                {files{"models/g.yml": "groups: [{name: g, owner: {name: o}}]"}, writing("models/b.sql", "{{ config(group='g') }}select 1 as id"), startsOver},
+		"a cycle":                {nil, writing("models/b.sql", "select * from {{ ref('c') }}"), startsOver},
+		"properties":             {nil, writing("models/deep/b.yml", "models: [{name: b}]"), startsOver},
+		"a macro among models":   {files{"dbt_project.yml": "name: p\nmacro-paths: [models]"}, writing("models/b.sql", "{% macro m() %}{% endmacro %}select 1 as id"), startsOver},
+		"a variable in YAML":     {nil, func(e *editor) { e.options.Env = map[string]string{"ABOUT": "now"} }, startsOver},
+		"a selection by setting": {nil, selecting("config.on_schema_change:ignore"), startsOver},
+		"the graph":              {nil, writing("models/a.sql", "select '{{ graph.nodes['model.p.c'].raw_code if execute }}' as id"), startsOver},
+		"a damaged manifest": {nil, func(e *editor) {
+			name := filepath.Join(e.options.ProjectDir, "target", "manifest.json")
+			must(0, os.WriteFile(name, bytes.Replace(must(os.ReadFile(name)), []byte("select 1 as id"), []byte("select 3 as id"), 1), 0o666))
+		}, startsOver},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			project := resumable()
+			maps.Copy(project, c.with)
+			e := &editor{T: t, options: compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Now: time.Unix(1e9, 0), Env: map[string]string{}}}
+			e.compileWithCache()
+			e.options.Select = []string{"a"}
+			if e.compileWithCache() != resumed {
+				t.Fatal("the first selection did not go on from the whole compile")
+			}
+			if c.change(e); (e.compileWithCache() == resumed) != c.want {
+				t.Errorf("resuming is %v, want %v", !c.want, c.want)
+			}
+			e.options.Select = []string{"b+"} // from what that one left
+			e.compileWithCache()
+		})
+	}
+}
