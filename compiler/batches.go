@@ -55,7 +55,7 @@ func (f *formCompiler) repeated(batches *warehouse.Batches) (first int, open *wa
 		return 0, nil, nil
 	}
 	repeat.Loops = f.Dialect.Statements.LoopsOverBatches && !byMacro
-	most := maxCopiedBytes / len(open.Text.Value)
+	most := maxCopiedBytes / max(len(open.Text.Value), 1)
 	switch {
 	case byMacro && (repeat.Count > most || !f.macrosRepeat(open, repeat, batches, first, last)):
 		return 0, nil, nil

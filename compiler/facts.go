@@ -82,8 +82,9 @@ func (p *pipeline) readCatalog() (*catalog.Catalog, source.Diagnostics) {
 func (p *pipeline) openCatalog() *catalog.Catalog {
 	found, faults := p.catalog()
 	p.report(faults...)
+	names := p.Graph.NamesOnly()
 	return found.In(originOf(p.Project), func(id string) (dialects.Relation, bool) {
-		if n := p.Graph.Node(id); n != nil && n.HasRelation() {
+		if n := names.Node(id); n != nil && n.HasRelation() {
 			return n.Relation, true
 		}
 		return dialects.Relation{}, false
@@ -94,8 +95,10 @@ func (p *pipeline) openAnswers() *answers.Store {
 	o, store := &p.options, answers.New(p.Dialect, p.run.StartedAt, p.Project.Env)
 	store.System, store.Target = p.Project.Files, originOf(p.Project)
 	store.NodeNamed = func(parts []string) string {
-		if name, ok := dbt.StoredName(p.Dialect, p.Project.Target.Database, parts); ok && p.Graph.ByRelation(name) != nil {
-			return p.Graph.ByRelation(name).ID
+		if name, ok := dbt.StoredName(p.Dialect, p.Project.Target.Database, parts); ok {
+			if n := p.Graph.NamesOnly().ByRelation(name); n != nil {
+				return n.ID
+			}
 		}
 		return ""
 	}

@@ -27,6 +27,13 @@ func TestOnlyTheScriptOfAMicrobatchModelHasItsWindow(t *testing.T) {
 	result.wantInScript("m.initial", "at >= '2024-01-01")
 }
 
+func TestAMicrobatchModelWhoseLaterBatchesAreEmpty(t *testing.T) {
+	files{
+		"models/m.sql": "{{ config(materialized='incremental', incremental_strategy='microbatch', unique_key='at', event_time='at'," +
+			" batch_size='day', begin='2024-01-01') }}{% if not is_incremental() %}select now() as at{% endif %}",
+	}.try(t, compiler.Options{}).wantError("renders to no SQL")
+}
+
 func TestTheSQLOfAFixtureIsATemplate(t *testing.T) {
 	result := files{
 		"models/a.sql":             "select 1 as k",

@@ -29,8 +29,8 @@ type pipeline struct {
 	options Options
 	scope   scope
 	run     dbt.Run
-	memory  *memory  // may be nil
-	history *History // may be nil
+	memory  *memory          // may be nil
+	history *project.History // may be nil
 	stop    <-chan struct{}
 
 	settingsRead *settingsReads
@@ -111,7 +111,7 @@ func (p *pipeline) load(now *clock, system files.System) {
 	}
 	p.settingsRead = &settingsReads{}
 	wanted := project.Options{
-		Dir: cmp.Or(o.ProjectDir, "."), Vars: o.Vars, Env: o.environment(), Files: system, Stop: p.stop, History: p.history.forLoading(),
+		Dir: cmp.Or(o.ProjectDir, "."), Vars: o.Vars, Env: o.environment(), Files: system, Stop: p.stop, History: p.history,
 		Profile: profile.Options{Dir: o.ProfilesDir, Name: o.Profile, Target: o.Target, Dialect: o.Dialect, Database: o.Database, Schema: o.Schema},
 		Globals: p.settingsRead.globals(p.run), OnDialect: func(d *dialects.Dialect) { go p.scope.prepare(d) },
 	}

@@ -6,6 +6,7 @@ import (
 
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph"
+	"drydock/compiler/graph/sketch"
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/project"
 	"drydock/compiler/render/dbt"
@@ -36,13 +37,14 @@ type Result struct {
 	// Warehouse gives the query and the columns of any node, selected or not.
 	Warehouse *warehouse.Offline
 
-	options   Options
-	scope     scope
-	run       dbt.Run
-	readClock bool              // some template did, or the Jinja in YAML
-	linked    *linked           // nil unless all selected nodes were compiled
-	byIndex   []*Node           // nil for a node that is not selected
-	draft     func() *plan.Plan // nil after a fault
+	options     Options
+	scope       scope
+	run         dbt.Run
+	readClock   bool              // some template did, or the Jinja in YAML
+	linked      *linked           // nil unless all selected nodes were compiled
+	resumedFrom *sketch.Graph     // nil unless some nodes may be sketches
+	byIndex     []*Node           // nil for a node that is not selected
+	draft       func() *plan.Plan // nil after a fault
 }
 
 // A scope says how much of the target folder a result speaks for.

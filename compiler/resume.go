@@ -11,130 +11,133 @@ import (
 	"drydock/parser/source"
 )
 
-// A History is what the command's cache knows of an earlier compile, whose options differed at most in what they select.
-type History struct {
+// LastCompile is what the command's cache knows of a compile whose options differed at most in what they select.
+type LastCompile struct {
 	// Sketches returns what [Result.Sketches] did then. It may be nil, or return nil.
 	Sketches func() *sketch.Graph
 	// Changed is [project.History.Changed].
 	Changed func() ([]string, bool)
-
-	earlier *sketch.Graph
-	nodes   []*graph.Node // of earlier
 }
 
-// Resume is [Compile]. If only queries have been edited since an earlier compile, it parses those and what the selected nodes
-// read, and other nodes in the result's graph are only sketches. It returns nil if it finds too late that they will not do.
-func Resume(options Options, history History) *Result {
-	p := &pipeline{options: options, scope: allCompiled, history: &history}
+// Resume is [Compile]. If only queries have been edited since the last compile, it parses those and what the selected nodes read.
+// Other nodes in the result's graph and warehouse are then only sketches. It returns nil if it finds too late that they will not do.
+func Resume(options Options, last LastCompile) *Result {
+	p := &pipeline{options: options, scope: allCompiled, history: &project.History{Changed: last.Changed}}
+	r := resumption{pipeline: p}
+	if last.Sketches != nil {
+		p.history.Declared = func(loading *project.Project) map[string][]*project.Resource {
+			if r.earlier = last.Sketches(); r.earlier != nil {
+				r.nodes = r.earlier.Nodes(loading)
+			}
+			if r.nodes == nil {
+				return nil
+			}
+			return r.earlier.Declared(r.nodes)
+		}
+	}
 	if p.load(options.readClock(), files.OrDisk(options.Files)); p.engine == nil || !p.Project.IsPartial() {
 		return link(p).compileAll()
 	}
-	return p.resume()
+	return r.compile()
 }
 
-// forLoading returns what loading needs of h, which may be nil.
-func (h *History) forLoading() *project.History {
-	if h == nil {
-		return nil
-	}
-	loading := &project.History{Changed: h.Changed}
-	if h.Sketches != nil {
-		loading.Declared = func(p *project.Project) map[string][]*project.Resource {
-			if h.earlier = h.Sketches(); h.earlier == nil {
-				return nil
-			}
-			h.nodes = h.earlier.Nodes(p)
-			return h.earlier.Declared(h.nodes)
-		}
-	}
-	return loading
+// A resumption is a pipeline with a partial project, and the sketches that it goes on from.
+type resumption struct {
+	*pipeline
+	earlier *sketch.Graph
+	nodes   []*graph.Node // one for each resource
 }
 
-func (p *pipeline) resume() *Result {
-	l := p.linkSketches()
+func (r *resumption) compile() *Result {
+	l := r.link()
 	if l == nil {
 		return nil
 	}
 	// Templates may look up nodes that they have no ref to. That shows only by compiling, which a large selection had better do once.
-	const attempts, smallShare = 3, 8
+	const lastAttempt, smallShare = 3, 8
 	wanted := l.Selected
-	for attempt := 0; ; attempt++ {
-		if attempt == attempts || len(l.Selected)*smallShare > len(l.Graph.Nodes) {
-			wanted = l.Graph.Nodes
+	for attempt := range lastAttempt + 1 {
+		if attempt == lastAttempt || len(l.Selected)*smallShare > len(l.Graph.Nodes) {
+			wanted = slices.Concat(wanted, l.Graph.Nodes)
 		}
-		if !graph.Deepen(wanted, p.parseFaultless) {
+		if !graph.Deepen(wanted, r.parseFaultless) {
 			return nil
 		}
+		r.completeTests()
 		result := l.compileAll()
-		if wanted = l.Graph.Missed(); l.Graph.WasReadWhole() || wanted != nil && attempt == attempts {
+		if wanted = l.Graph.Missed(); l.Graph.WasReadWhole() {
 			return nil
 		} else if wanted == nil {
+			result.resumedFrom = r.earlier
 			return result
 		}
 	}
+	return nil
 }
 
-// linkSketches is [link] for a partial project, or nil. It parses only the nodes that their sketches do not stand for.
-func (p *pipeline) linkSketches() *linked {
-	places, nodes, resources := p.history.earlier.Manifest.Places, p.history.nodes, p.Project.Resources
+// link is [link], or nil. It parses only the nodes that their sketches do not stand for.
+func (r *resumption) link() *linked {
+	places, nodes, resources := r.earlier.Manifest.Places, r.nodes, r.Project.Resources
 	if len(nodes) != len(resources) {
 		return nil
 	}
 	stale := make([]*graph.Node, len(nodes))
 	parallel.Runs(len(nodes), func(i int) {
-		if n := nodes[i]; n.Volatile || p.Project.IsEdited(resources[i]) || len(places) > 0 && !places[i].Describes(n.Resource) {
+		if n := nodes[i]; n.AlwaysParsed || r.Project.IsEdited(resources[i]) || len(places) > 0 && places[i].HasOtherRows(n.Resource) {
 			stale[i] = n
 		}
 	})
 	stale = slices.DeleteFunc(stale, func(n *graph.Node) bool { return n == nil })
-	parsed, faults := p.parseSketches(stale)
-	for i, n := range parsed {
-		n.Detail, nodes[stale[i].Position] = graph.Shallow, n
-	}
+	parsed, faults := r.parse(stale)
 	if len(parsed) != len(stale) {
 		return nil
 	}
-	l := linkNodes(p, nodes, faults)
-	misfits := func(old *graph.Node) bool {
+	for i, n := range parsed {
+		n.Detail, nodes[stale[i].Position] = graph.Shallow, n
+	}
+	l := linkNodes(r.pipeline, nodes, faults)
+	differs := func(old *graph.Node) bool {
 		n := nodes[old.Position]
-		return !sketch.Fits(n, old, p.Project.IsEdited(n.Resource))
+		return !sketch.LooksTheSame(n, old, r.Project.IsEdited(n.Resource))
 	}
 	isBroken := func(n *graph.Node) bool { return n.Broken && n.Detail == graph.Sketched }
-	// A sketch has no position in a file for a message to show.
-	if l.Graph.WasReadWhole() || l.wrongEdges.Paths()[""] || slices.ContainsFunc(stale, misfits) || slices.ContainsFunc(nodes, isBroken) {
+	pointsAtSketch := l.wrongEdges.Paths()[""] // which has no position in a file
+	if l.Graph.WasReadWhole() || pointsAtSketch || slices.ContainsFunc(stale, differs) || slices.ContainsFunc(nodes, isBroken) {
 		return nil
 	}
 	return l
 }
 
-// parseSketches returns the nodes that some sketches stand for, or nil.
-func (p *pipeline) parseSketches(sketches []*graph.Node) ([]*graph.Node, source.Diagnostics) {
+// parse returns the nodes that some sketches stand for, or nil.
+func (r *resumption) parse(sketches []*graph.Node) ([]*graph.Node, source.Diagnostics) {
 	properties, resources := make([]string, len(sketches)), make([]*project.Resource, len(sketches))
 	for i, n := range sketches {
 		properties[i] = n.PropertiesFile()
 	}
-	if !p.Project.Complete(properties) {
+	if !r.Project.Complete(properties) {
 		return nil, nil
 	}
 	for i, n := range sketches {
-		resources[i] = p.Project.Resources[n.Position]
+		resources[i] = r.Project.Resources[n.Position]
 	}
-	return p.engine.Parse(resources)
+	return r.engine.Parse(resources)
 }
 
-// parseFaultless is [pipeline.parseSketches] for those that had nothing to report when they were made.
-func (p *pipeline) parseFaultless(sketches []*graph.Node) []*graph.Node {
-	parsed, faults := p.parseSketches(sketches)
-	if len(faults) > 0 {
-		return nil
+// parseFaultless is [resumption.parse] for sketches of nodes that had nothing to report.
+func (r *resumption) parseFaultless(sketches []*graph.Node) []*graph.Node {
+	if parsed, faults := r.parse(sketches); len(faults) == 0 {
+		return parsed
 	}
-	// The manifest finds the primary key of a parsed model in the arguments of its tests.
-	for i, n := range p.history.nodes {
+	return nil
+}
+
+// completeTests gives sketches of tests the arguments that have been loaded, in which the manifest finds a parsed model's primary key.
+func (r *resumption) completeTests() {
+	for i, n := range r.nodes {
 		if n.Test != nil && n.Detail == graph.Sketched {
-			n.Test = p.Project.Resources[i].Test
+			n.Test = r.Project.Resources[i].Test
 		}
 	}
-	return parsed
 }
 
 // Sketches returns what lets [Resume] go on from r, which it made, or nil. They hold while dbt's own
@@ -146,5 +149,5 @@ func (r *Result) Sketches() *sketch.Graph {
 	if r.linked.settingsRead.Expires() || r.run.Sample.Relative || slices.ContainsFunc(r.Diagnostics, isChance) {
 		return nil
 	}
-	return sketch.Of(r.Graph, r.linked.history.earlier)
+	return sketch.Of(r.Graph, r.resumedFrom)
 }

@@ -6,10 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"drydock/compiler"
+	"drydock/compiler/graph"
+	"drydock/compiler/tools/cache"
+	disk "drydock/internal/files"
 	"drydock/parser/source/sourcetest"
 )
 
@@ -62,7 +66,9 @@ func TestResuming(t *testing.T) {
 			"dbt_packages/q/dbt_project.yml": "name: q", "dbt_packages/q/models/s.yml": "sources: [{name: far, tables: [{name: t}]}]",
 			"models/far.yml": "sources: [{name: far, overrides: q, schema: near}]", "models/a.sql": "select id from {{ source('far', 't') }}",
 		}, later, resumes},
+		"a late ref to what is disabled": {files{"models/c.sql": "{{ config(enabled=false) }}"}, writing("models/a.sql", "select 1 {{ ref('c') if execute }}"), resumes},
 
+		"the project is renamed": {nil, writing("dbt_project.yml", "name: q"), startsOver},
 		"a model is disabled":    {nil, writing("models/b.sql", "{{ config(enabled=false) }}"), startsOver},
 		"a group":                {files{"models/g.yml": "groups: [{name: g, owner: {name: o}}]"}, writing("models/b.sql", "{{ config(group='g') }}select 1 as id"), startsOver},
 		"a cycle":                {nil, writing("models/b.sql", "select * from {{ ref('c') }}"), startsOver},
@@ -92,5 +98,58 @@ func TestResuming(t *testing.T) {
 			e.options.Select = []string{"b+"} // from what that one left
 			e.compileWithCache()
 		})
+	}
+}
+
+// piped gives a file's text only once, as a pipe does.
+type piped struct {
+	disk.Disk
+	name string
+	read atomic.Bool
+}
+
+func (p *piped) ReadFile(name string, limit int) (string, error) {
+	if name == p.name && p.read.Swap(true) {
+		return "", nil
+	}
+	return p.Disk.ReadFile(name, limit)
+}
+
+// compileAgain compiles a, after an edit to it and a whole compile before that.
+func compileAgain(t *testing.T, options compiler.Options, query string, system compiler.FileSystem) (result *compiler.Result) {
+	compile := func() {
+		kept := cache.New(options, "")
+		kept.FewestSketched = 0
+		kept.Compile(nil, func(r *compiler.Result, err error) cache.Printed {
+			if result = r; err != nil {
+				t.Fatal(err)
+			}
+			return cache.Printed{}
+		})
+	}
+	compile()
+	sourcetest.Write(t, options.ProjectDir, "models/a.sql", query)
+	options.Select, options.Files = []string{"a"}, system
+	compile()
+	return result
+}
+
+func TestStartingOverDoesNotReadAPipeAgain(t *testing.T) {
+	project := resumable()
+	project["piped.csv"] = "table_schema,table_name,column_name,data_type\nraw,ta,id,integer\n"
+	options := compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}
+	options.Catalog = filepath.Join(options.ProjectDir, "piped.csv")
+	if result := compileAgain(t, options, "select {{ graph | length }} as id", &piped{name: options.Catalog}); result.Err() != nil || result.Project.IsPartial() {
+		t.Errorf("it did not start over, or failed with %v", result.Err())
+	}
+}
+
+func TestASavedCatalogNeedsOnlyTheNamesOfNodes(t *testing.T) {
+	project := resumable()
+	project[compiler.CatalogFile] = "table_catalog,table_schema,table_name,table_type,column_name,ordinal_position,data_type,node\n" +
+		",analytics,,FETCHED FROM,,0,duckdb,\n,analytics,b,table,id,1,integer,model.p.b\n"
+	result := compileAgain(t, compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}, "select 2 as id", nil)
+	if b := result.Graph.NamesOnly().Node("model.p.b"); result.Err() != nil || b.Detail != graph.Sketched {
+		t.Errorf("b was parsed, or the compile failed with %v", result.Err())
 	}
 }

@@ -281,3 +281,16 @@ func TestADeferredReaderFollowsTheSelectionAndTheManifest(t *testing.T) {
 		}
 	}
 }
+
+func TestADeferredNodeHasItsOwnNamesInTheGraph(t *testing.T) {
+	dir := files{
+		"models/a.sql": "select 1 as id",
+		"models/b.sql": "select '{{ graph.nodes['model.p.a'].schema if execute }}' as own from {{ ref('a') }}",
+	}.write(t)
+	options := compiler.Options{ProjectDir: dir, Dialect: "postgres", Env: map[string]string{}, Schema: "prod"}
+	must(0, compiler.Compile(options).Write())
+	options.Schema, options.Select, options.Defer, options.DeferState = "dev", []string{"b"}, true, filepath.Join(dir, "target")
+	if got, want := compiler.Compile(options).Nodes[0].Query.Value, `select 'dev' as own from "prod"."a"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -44,13 +44,13 @@ func (r *Result) manifestRun(compiled func(*graph.Node) (string, bool)) manifest
 
 // encodeManifest copies what the target folder's manifest has for the nodes that are only sketches.
 func (r *Result) encodeManifest(w io.Writer, run manifest.Run) error {
-	if r.Project.IsPartial() {
+	if r.resumedFrom != nil {
 		earlier, err := os.Open(filepath.Join(r.TargetDir(), manifest.FileName))
 		if err != nil {
 			return err
 		}
 		defer func() { _ = earlier.Close() }() // nothing was written
-		run.EarlierFile, run.Earlier = earlier, r.linked.history.earlier.Manifest
+		run.EarlierFile, run.Earlier = earlier, r.resumedFrom.Manifest
 	}
 	return manifest.Write(w, r.Graph, run)
 }

@@ -27,6 +27,13 @@ func (g *Graph) Whole() *Graph {
 	return g
 }
 
+// NamesOnly returns g, to a reader of nothing but the IDs, kinds and relations of the nodes that it looks up. A sketch has those.
+func (g *Graph) NamesOnly() *Graph {
+	names := *g
+	names.namesOnly = true
+	return &names
+}
+
 // WasReadWhole reports whether [Graph.Whole] has been called.
 func (g *Graph) WasReadWhole() bool { return g.demand.whole.Load() }
 

@@ -54,6 +54,7 @@ type Graph struct {
 	digests   wholeDigests
 	noted     *reads.Record // may be nil
 	demand    *demand
+	namesOnly bool
 }
 
 // New returns the graph of nodes, which has one for each resource of p, and

@@ -59,7 +59,7 @@ func (n *Node) refuse(d *source.Diagnostic) source.Diagnostics {
 		n.Orphan = true
 		return nil
 	case n.Kind == project.Test && d.Code == CodeUnknownRef:
-		n.Orphan, n.Volatile = true, true
+		n.Orphan, n.AlwaysParsed = true, true
 		d.Severity, d.Message = source.Warning, d.Message+", so test \""+n.Name+"\" is disabled"
 	default:
 		n.Break(d)

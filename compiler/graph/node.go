@@ -12,7 +12,7 @@ import (
 )
 
 // A Node is a resource with what rendering it for parsing revealed, and its
-// place in the graph. After [New] it never changes.
+// place in the graph. After [New] it never changes, unless it is a sketch: see [Deepen].
 type Node struct {
 	*project.Resource
 
@@ -37,8 +37,8 @@ type Node struct {
 	Broken bool
 	// Fault is the first of those errors. It may lie elsewhere, such as in a macro that breaks many nodes.
 	Fault *source.Diagnostic
-	// Volatile is true if it has something to report, or parsing it read the clock, so that no sketch can stand for it.
-	Volatile bool
+	// AlwaysParsed marks a node that no sketch can stand for, as when it has something to report, or parsing it read the clock.
+	AlwaysParsed bool
 	// Detail is how much of it is known.
 	Detail Detail
 	// Kept is nil outside a workspace.

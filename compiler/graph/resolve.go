@@ -49,6 +49,9 @@ func (g *Graph) Resolve(from *Node, ref project.Reference) (*Node, error) {
 	}
 	target, d := g.resolve(from, ref)
 	if d != nil {
+		for _, namesake := range g.named.get(nameIn(ref)) {
+			g.Current(namesake) // since the message may point into it
+		}
 		return nil, d
 	}
 	return g.Current(target), nil

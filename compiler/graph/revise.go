@@ -57,9 +57,9 @@ func sameTarget(a, b project.Reference) bool {
 }
 
 // Current returns the version of n, which may be nil, that belongs to g. See [Graph.Revise].
-// Every look-up ends here, so this is also where one that finds too little [Detail] is noted.
+// Look-ups pass their nodes through here, so this is also where one with too little [Detail] is noted.
 func (g *Graph) Current(n *Node) *Node {
-	if n != nil && n.Detail != Full {
+	if n != nil && n.Detail != Full && !g.namesOnly {
 		g.demand.nodes[n.Position].Store(true)
 	}
 	if !g.isRevised || n == nil || n.Index < 0 {

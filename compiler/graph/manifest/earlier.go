@@ -35,13 +35,13 @@ type Stretch struct{ From, To int }
 // errStale means that the earlier manifest is not the one that its places were for.
 var errStale = errors.New("the earlier manifest has changed")
 
-// Describes reports whether p is still good for a node whose declaration has not changed.
-func (p Place) Describes(r *project.Resource) bool {
+// HasOtherRows reports whether r, which p describes, is a seed whose file has changed since.
+func (p Place) HasOtherRows(r *project.Resource) bool {
 	if r.Kind != project.Seed {
-		return true
+		return false
 	}
 	_, sum := checksumOf(r)
-	return sum == p.Rows
+	return sum != p.Rows
 }
 
 // lasting returns the parts of text, which is all of p, around its Time and its Query.

@@ -55,6 +55,7 @@ func primaryKey(n *graph.Node) []string {
 }
 
 // columnsTested returns the columns of n that a test of one of the given names is for, sorted and each once.
+// A resumed compile gives these tests their arguments even if they are only sketches.
 func columnsTested(n *graph.Node, names ...string) (columns []string) {
 	for _, child := range n.Children {
 		if child.Attached == n && child.Test != nil && slices.Contains(names, child.Test.Name) {

@@ -18,17 +18,17 @@ var configKinds = map[project.Kind]config.Kind{
 // textSettings are those that a sketch has beside enabled, store_failures and tags.
 var textSettings = [...]string{"materialized", "access", "group"}
 
-// suffices reports whether linking and selecting read no more of n than its sketch has.
-func suffices(n *graph.Node) bool {
+// isAlwaysParsed reports whether linking or selecting may read more of n than its sketch has.
+func isAlwaysParsed(n *graph.Node) bool {
 	_, known := configKinds[n.Kind]
-	return known && !n.Volatile && !n.IsEmpty() && n.Version.IsZero() && len(n.References) == 0
+	return !known || n.AlwaysParsed || n.IsEmpty() || !n.Version.IsZero() || len(n.References) > 0
 }
 
 func encodePage(nodes []*graph.Node) string {
 	const usual = 256 // bytes for a node
 	w := writer{data: make([]byte, 0, usual*len(nodes))}
 	for _, n := range nodes {
-		w.flags(!suffices(n))
+		w.flags(isAlwaysParsed(n))
 		w.names(n)
 		w.links(n)
 	}
@@ -93,7 +93,7 @@ func (d *decoder) decodePage(text string, nodes []*graph.Node, position int) {
 	for i := range space {
 		n := &space[i].Node
 		nodes[i], n.Resource, n.Detail, n.Position = n, &space[i].resource, graph.Sketched, position+i
-		r.flags(&n.Volatile)
+		r.flags(&n.AlwaysParsed)
 		d.names(&r, n)
 		r.flags(&n.Broken)
 		n.Refs = make([]project.Reference, r.number())

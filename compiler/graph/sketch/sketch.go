@@ -44,10 +44,13 @@ func Of(g *graph.Graph, earlier *Graph) *Graph {
 
 func isParsed(n *graph.Node) bool { return n.Detail != graph.Sketched }
 
-// Nodes returns a [graph.Sketched] node of p for each sketch. Those that have to be parsed in every compile are Volatile.
+// Nodes returns a [graph.Sketched] node of p for each sketch. It returns nil if p no longer has the package of one.
 func (g *Graph) Nodes(p *project.Project) []*graph.Node {
 	nodes, d := make([]*graph.Node, g.count), &decoder{project: p}
 	parallel.Each(len(g.pages), func(i int) { d.decodePage(g.pages[i], page(nodes, i), i*pageSize) })
+	if slices.ContainsFunc(nodes, func(n *graph.Node) bool { return n.Package == nil }) {
+		return nil
+	}
 	return nodes
 }
 
@@ -72,9 +75,9 @@ func (g *Graph) Declared(nodes []*graph.Node) map[string][]*project.Resource {
 	return declared
 }
 
-// Fits reports whether n, which has been parsed and linked in place of a sketch, leaves what the manifest says of all other
+// LooksTheSame reports whether n, which has been parsed and linked in place of a sketch, leaves what the manifest says of all other
 // nodes as it was. An edited query may refer to other nodes than before, since that shows only in the maps of the graph.
-func Fits(n, sketch *graph.Node, edited bool) bool {
+func LooksTheSame(n, sketch *graph.Node, edited bool) bool {
 	var now, before writer
 	now.names(n)
 	if before.names(sketch); !edited {

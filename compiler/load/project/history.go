@@ -84,8 +84,7 @@ func (l *loader) postpone(files []*file, declared map[string][]*Resource) []*fil
 	})
 }
 
-// queriesIn returns the resources in the named files, or false if one of them is anything
-// but the SQL of a model, an analysis or a singular test, from which nothing else in a project follows.
+// queriesIn returns the resources in the named files, or false unless each of those holds a query and nothing else.
 func queriesIn(files []*file, filenames []string) (map[*Resource]bool, bool) {
 	queries, found := map[*Resource]bool{}, map[string]bool{}
 	for _, filename := range filenames {
@@ -97,7 +96,7 @@ func queriesIn(files []*file, filenames []string) (map[*Resource]bool, bool) {
 		if _, named := found[filename]; !named {
 			continue
 		}
-		if len(f.resources) != 1 || !f.resources[0].isFile || f.resources[0].Language != SQL {
+		if len(f.resources) != 1 || !f.resources[0].isQuery() {
 			return nil, false
 		}
 		queries[f.resources[0]], found[filename] = true, true

@@ -347,3 +347,6 @@ func (r *Resource) Filename() string {
 
 // MacroName returns the name of the macro that makes the test's query, without its namespace.
 func (t *GenericTest) MacroName() string { return "test_" + t.Name }
+
+// isQuery reports whether r is all of a file of SQL, as a model is. Loading makes nothing else of its text.
+func (r *Resource) isQuery() bool { return r.isFile && r.Language == SQL }

@@ -55,7 +55,7 @@ func (p *Project) revisable(faults source.Diagnostics) map[string]int {
 			}
 			for _, home := range slices.Compact([]string{dir, resolved}) {
 				filename := ospath.From(home, r.OriginalPath)
-				if _, seen := positions[filename]; seen || r.Language != SQL || mentioned[r.Span.Path()] || p.Digests.shared[r.Span.Path()] {
+				if _, seen := positions[filename]; seen || !r.isQuery() || mentioned[r.Span.Path()] || p.Digests.shared[r.Span.Path()] {
 					unfit = append(unfit, filename)
 				}
 				positions[filename] = i

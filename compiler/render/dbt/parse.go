@@ -41,7 +41,7 @@ func (e *Engine) parseResource(r *project.Resource) (n *graph.Node, faults sourc
 	n = &graph.Node{Resource: r, Config: r.DeclaredConfig()}
 	defer source.Contain(r.Span, func(d *source.Diagnostic) {
 		n.Break(d)
-		n.Volatile, faults = true, append(faults, d)
+		n.AlwaysParsed, faults = true, append(faults, d)
 	})
 	isNamed := n.IsExecutable() || n.Kind == project.Function
 	if isNamed {
@@ -66,7 +66,7 @@ func (e *Engine) parseResource(r *project.Resource) (n *graph.Node, faults sourc
 			n.Break(d)
 		}
 	}
-	n.Volatile = n.Volatile || len(faults) > 0 || n.Parsed.Expires()
+	n.AlwaysParsed = n.AlwaysParsed || len(faults) > 0 || n.Parsed.Expires()
 	return n, faults.Stopping(r.ID)
 }
 
@@ -81,7 +81,7 @@ func (e *Engine) discover(n *graph.Node, request Request, work func(*context) er
 	if d, ok := errors.AsType[*source.Diagnostic](err); ok && d.Code == value.CodeLimit {
 		c.found = &findings{} // a runaway's are many, and would each get a message
 	}
-	n.Refs, n.Volatile = addNew(n.Refs, c.found.refs), n.Volatile || c.outcome.Reads.Expires()
+	n.Refs, n.AlwaysParsed = addNew(n.Refs, c.found.refs), n.AlwaysParsed || c.outcome.Reads.Expires()
 	for _, m := range c.found.macros {
 		if id := macros.ID(m); !slices.Contains(n.Macros, id) {
 			n.Macros = append(n.Macros, id)

@@ -73,9 +73,9 @@ func typeOf(n *graph.Node) api.RelationType {
 }
 
 func (v *view) findSchema(schema dialects.Relation, assume dbt.Assume) (api.RelationType, error) {
-	declared := false
+	declared, names := false, v.graph.NamesOnly()
 	for _, name := range v.inSchema(schema) {
-		n := v.graph.ByRelation(name)
+		n := names.ByRelation(name)
 		if n != nil && n.Kind != project.Source && v.renderer.IsSelected(n) {
 			return api.Table, nil // the plan's first step creates it
 		}

@@ -64,12 +64,12 @@ func (c *Cache) dir() string {
 	return ospath.From(c.options.ProjectDir, cmp.Or(c.options.TargetPath, project.DefaultTargetPath))
 }
 
-func (c *Cache) noteFile() sealed { return sealed{c.dir(), NoteName, c.options, c.style} }
+func (c *Cache) noteFile() sealed[note] { return sealed[note]{c.dir(), NoteName, c.options, c.style} }
 
 // Recall returns what the last compile printed, if this one would change nothing.
 func (c *Cache) Recall() (Printed, bool) {
-	var last note
-	found, ok := c.noteFile().open(&last)
+	found, ok := c.noteFile().open()
+	last := found.head
 	return last.Printed, ok && last.Inputs.hold(c.options.Files, found.written) && last.Outputs.hold(c.dir())
 }
 
@@ -80,6 +80,7 @@ type Describer func(*compiler.Result, error) Printed
 func (c *Cache) Compile(progress func(done, total int), describe Describer) Printed {
 	c.options.Progress = progress
 	if c.mayResume() {
+		c.options.Files = files.Pin(c.options.Files) // a pipe can be read only once
 		if printed, ok := c.try(c.recallSketches, describe); ok {
 			return printed
 		}
@@ -93,7 +94,7 @@ type attempt struct {
 	*Cache
 	earlier func() sketches
 	reader  *notingSystem
-	loaded  loaded
+	loaded  loadedFiles
 	result  *compiler.Result
 	printed Printed
 
@@ -105,12 +106,12 @@ type attempt struct {
 // try compiles, going on from what recall finds, unless that is nil. It reports false if that turns out not to do.
 func (c *Cache) try(recall func() sketches, describe Describer) (Printed, bool) {
 	a := attempt{Cache: c, earlier: func() sketches { return sketches{} }, reader: &notingSystem{System: c.options.Files}}
-	options, history := c.options, compiler.History{Changed: a.changed}
+	options, last := c.options, compiler.LastCompile{Changed: a.changed}
 	if options.Files = a.reader; recall != nil {
-		a.earlier, history.Sketches = sync.OnceValue(recall), func() *sketch.Graph { return a.earlier().graph }
+		a.earlier, last.Sketches = sync.OnceValue(recall), func() *sketch.Graph { return a.earlier().graph }
 		go a.earlier()
 	}
-	if a.result = compiler.Resume(options, history); a.result == nil {
+	if a.result = compiler.Resume(options, last); a.result == nil {
 		return Printed{}, false
 	}
 	a.printed = describe(a.result, nil)

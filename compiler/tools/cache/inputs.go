@@ -131,18 +131,18 @@ func digestsOf(answers []answer) []byte {
 	return digests
 }
 
-// loaded is [inputs] the other way round, so that it can tell which files have changed.
-type loaded struct {
+// loadedFiles is what a project was loaded from. Unlike [inputs] it has a digest for each answer, and so can tell which files have changed.
+type loadedFiles struct {
 	Questions digest
 	Answers   []byte
 }
 
-func loadedOf(answers []answer) loaded {
-	return loaded{sha256.Sum256(questionsOf(answers)), digestsOf(answers)}
+func loadedOf(answers []answer) loadedFiles {
+	return loadedFiles{sha256.Sum256(questionsOf(answers)), digestsOf(answers)}
 }
 
 // changedIn returns the files that have another content now, which is made from answers, or false if more has changed.
-func (l loaded) changedIn(now loaded, answers []answer) (filenames []string, ok bool) {
+func (l loadedFiles) changedIn(now loadedFiles, answers []answer) (filenames []string, ok bool) {
 	if l.Questions != now.Questions {
 		return nil, false
 	}

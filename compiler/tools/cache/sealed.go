@@ -25,21 +25,22 @@ import (
 
 // A sealed is a file that opens only for the same program, options, style and environment. It is a line with the
 // names of the environment variables that were read, and then the rest, encrypted, since templates may print secrets.
-type sealed struct {
+// The rest is a head of type T, and a tail of bytes for what encoding/gob would be slow with.
+type sealed[T any] struct {
 	dir, name string
 	options   compiler.Options
 	style     string
 }
 
-// opened is what a sealed file holds beside its head.
-type opened struct {
+type opened[T any] struct {
+	head      T
 	variables []string
 	written   time.Time
 	tail      []byte
 }
 
 // stat returns nil if there is no file to open.
-func (s sealed) stat() fs.FileInfo {
+func (s sealed[T]) stat() fs.FileInfo {
 	info, err := os.Lstat(filepath.Join(s.dir, s.name))
 	if err != nil || !info.Mode().IsRegular() || s.options.NoPartialParse {
 		return nil
@@ -47,8 +48,7 @@ func (s sealed) stat() fs.FileInfo {
 	return info
 }
 
-// open decodes the start of the file into head, a pointer, and reports whether it could.
-func (s sealed) open(head any) (found opened, ok bool) {
+func (s sealed[T]) open() (found opened[T], ok bool) {
 	info := s.stat()
 	if info == nil {
 		return found, false
@@ -65,13 +65,13 @@ func (s sealed) open(head any) (found opened, ok bool) {
 	nonce, secret := rest[:lock.NonceSize()], rest[lock.NonceSize():]
 	plain, err := lock.Open(secret[:0], nonce, secret, nil)
 	content := bytes.NewBuffer(plain) // from which gob reads no more than it needs
-	ok = err == nil && gob.NewDecoder(content).Decode(head) == nil
+	ok = err == nil && gob.NewDecoder(content).Decode(&found.head) == nil
 	found.tail = content.Bytes()
 	return found, ok
 }
 
-// seal writes the file. tail, which is for what gob would be slow with, may be nil.
-func (s sealed) seal(folder *output.Folder, variables []string, head any, tail func([]byte) []byte) error {
+// seal writes the file. tail appends that, and may be nil.
+func (s sealed[T]) seal(folder *output.Folder, variables []string, head T, tail func([]byte) []byte) error {
 	names, namesErr := json.Marshal(variables)
 	var content bytes.Buffer
 	plainErr := gob.NewEncoder(&content).Encode(head)
@@ -94,21 +94,19 @@ func (s sealed) seal(folder *output.Folder, variables []string, head any, tail f
 
 // lock returns a cipher whose key is all that a compile depends on beside its files.
 // So the file does not open if it is damaged, or from another program, folder, command or environment.
-func (s sealed) lock(variables []string) (cipher.AEAD, error) {
+func (s sealed[T]) lock(variables []string) (cipher.AEAD, error) {
 	program, programErr := os.Executable()
 	built, statErr := os.Stat(program)
 	home, homeErr := os.Getwd()
-	flags, flagsErr := json.Marshal(s.options)
-	if err := errors.Join(programErr, statErr, homeErr, flagsErr); err != nil {
+	if err := errors.Join(programErr, statErr, homeErr); err != nil {
 		return nil, err
 	}
-	o := &s.options
-	key := fmt.Appendf(nil, "%q %d %d %d %t %t\n", []string{program, home, o.ProjectDir, o.TargetPath, o.Inline, o.Vars, string(flags), s.name, s.style},
-		built.Size(), built.ModTime().UnixNano(), o.Now.UnixNano(), o.Trace, o.NoWriteJSON)
-	key = fmt.Appendf(key, "%q\n", variables)
-	for _, name := range slices.Sorted(maps.Keys(o.Env)) {
+	o, env := s.options, s.options.Env
+	o.Env, o.Files, o.Progress = nil, nil, nil // so that any other option counts
+	key := fmt.Appendf(nil, "%q %q %d %d %#v\n", []string{program, home, s.name, s.style}, variables, built.Size(), built.ModTime().UnixNano(), o)
+	for _, name := range slices.Sorted(maps.Keys(env)) {
 		if strings.HasPrefix(name, "DBT_") || slices.Contains(alwaysRead, name) || slices.Contains(variables, name) {
-			key = fmt.Appendf(key, "%q=%q\n", name, o.Env[name])
+			key = fmt.Appendf(key, "%q=%q\n", name, env[name])
 		}
 	}
 	sum := sha256.Sum256(key)

@@ -12,17 +12,17 @@ import (
 
 // sketches is a graph, and what had been read when its project was loaded. The zero value has none.
 type sketches struct {
-	loaded    loaded
+	loaded    loadedFiles
 	graph     *sketch.Graph
 	variables []string
 }
 
 // sketchesFile opens whatever is selected, and however it is printed.
-func (c *Cache) sketchesFile() sealed {
+func (c *Cache) sketchesFile() sealed[loadedFiles] {
 	o := c.options
 	o.Select, o.Exclude, o.ResourceTypes, o.ExcludeResourceTypes, o.Selector, o.NoWriteJSON = nil, nil, nil, nil, "", false
 	o.Now = time.Time{} // what reads the clock is parsed again
-	return sealed{dir: c.dir(), name: SketchesName, options: o}
+	return sealed[loadedFiles]{dir: c.dir(), name: SketchesName, options: o}
 }
 
 // maySketch is false if an earlier manifest decides the selection or the names of nodes, or if no manifest is made.
@@ -38,12 +38,12 @@ func (c *Cache) mayResume() bool {
 
 func (c *Cache) selects() bool { return len(c.options.Select) > 0 || c.options.Selector != "" }
 
-func (c *Cache) recallSketches() (earlier sketches) {
-	found, ok := c.sketchesFile().open(&earlier.loaded)
+func (c *Cache) recallSketches() sketches {
+	found, ok := c.sketchesFile().open()
 	if !ok {
 		return sketches{}
 	}
-	earlier.graph, earlier.variables = sketch.Read(found.tail), found.variables
+	earlier := sketches{found.head, sketch.Read(found.tail), found.variables}
 	// This spares an attempt to go on from a manifest that something else has replaced. What is copied from it is checked in any case.
 	info, err := os.Lstat(filepath.Join(c.dir(), manifest.FileName))
 	if size := earlier.graph.Manifest.Size; !c.options.NoWriteJSON && (err != nil || size == 0 || info.Size() != size) {
@@ -52,7 +52,7 @@ func (c *Cache) recallSketches() (earlier sketches) {
 	return earlier
 }
 
-// changed is [compiler.History.Changed].
+// changed is [compiler.LastCompile.Changed].
 func (a *attempt) changed() (filenames []string, ok bool) {
 	answers := a.reader.answers()
 	a.loaded = loadedOf(answers)
