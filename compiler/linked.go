@@ -34,15 +34,20 @@ func link(loaded *pipeline) *linked {
 		return &linked{pipeline: p, opened: func() *pipeline { return p }}
 	}
 	nodes, faults := loaded.engine.Parse(loaded.Project.Resources)
-	return linkNodes(loaded, nodes, faults)
+	return join(loaded, nodes, faults).choose()
 }
 
-// linkNodes is the part of [link] that follows parsing.
-func linkNodes(loaded *pipeline, nodes []*graph.Node, faults source.Diagnostics) *linked {
-	p := loaded.fork()
-	l := &linked{pipeline: p}
-	p.Graph, l.wrongEdges = graph.New(p.Project, nodes)
-	p.report(append(faults, l.wrongEdges...)...)
+// join is the part of [link] that makes the graph.
+func join(loaded *pipeline, nodes []*graph.Node, faults source.Diagnostics) *linked {
+	l := &linked{pipeline: loaded.fork()}
+	l.Graph, l.wrongEdges = graph.New(l.Project, nodes)
+	l.report(append(faults, l.wrongEdges...)...)
+	return l
+}
+
+// choose is the rest of [link].
+func (l *linked) choose() *linked {
+	p := l.pipeline
 	p.memory.retain(p.Graph)
 	if l.selects = p.selectNodes(p.scope == onlyParsed) && p.deferToState(); p.scope != onlyParsed {
 		p.renderer = p.engine.Renderer(p.Graph, p.Selected)

@@ -46,37 +46,26 @@ type resumption struct {
 	*pipeline
 	earlier *sketch.Graph
 	nodes   []*graph.Node // one for each resource
+	// misled is true if a sketch has turned out not to stand for its node, which only a fault of ours would cause.
+	misled bool
 }
 
 func (r *resumption) compile() *Result {
-	l := r.link()
+	l := r.join()
 	if l == nil {
 		return nil
 	}
-	// Templates may look up nodes that they have no ref to. That shows only by compiling, which a large selection had better do once.
-	const lastAttempt, smallShare = 3, 8
-	wanted := l.Selected
-	for attempt := range lastAttempt + 1 {
-		if attempt == lastAttempt || len(l.Selected)*smallShare > len(l.Graph.Nodes) {
-			wanted = slices.Concat(wanted, l.Graph.Nodes)
-		}
-		if !graph.Deepen(wanted, r.parseFaultless) {
-			return nil
-		}
-		r.completeTests()
-		result := l.compileAll()
-		if wanted = l.Graph.Missed(); l.Graph.WasReadWhole() {
-			return nil
-		} else if wanted == nil {
-			result.resumedFrom = r.earlier
-			return result
-		}
+	l.Graph.ParseOnDemand(r.parseLater)
+	l.Graph.Deepen(l.choose().Selected)
+	result := l.compileAll()
+	if result.resumedFrom = r.earlier; r.misled {
+		return nil
 	}
-	return nil
+	return result
 }
 
-// link is [link], or nil. It parses only the nodes that their sketches do not stand for.
-func (r *resumption) link() *linked {
+// join is [join], or nil. It parses only the nodes that their sketches do not stand for.
+func (r *resumption) join() *linked {
 	places, nodes, resources := r.earlier.Manifest.Places, r.nodes, r.Project.Resources
 	if len(nodes) != len(resources) {
 		return nil
@@ -95,14 +84,14 @@ func (r *resumption) link() *linked {
 	for i, n := range parsed {
 		n.Detail, nodes[stale[i].Position] = graph.Shallow, n
 	}
-	l := linkNodes(r.pipeline, nodes, faults)
+	l := join(r.pipeline, nodes, faults)
 	differs := func(old *graph.Node) bool {
 		n := nodes[old.Position]
 		return !sketch.LooksTheSame(n, old, r.Project.IsEdited(n.Resource))
 	}
 	isBroken := func(n *graph.Node) bool { return n.Broken && n.Detail == graph.Sketched }
 	pointsAtSketch := l.wrongEdges.Paths()[""] // which has no position in a file
-	if l.Graph.WasReadWhole() || pointsAtSketch || slices.ContainsFunc(stale, differs) || slices.ContainsFunc(nodes, isBroken) {
+	if pointsAtSketch || slices.ContainsFunc(stale, differs) || slices.ContainsFunc(nodes, isBroken) {
 		return nil
 	}
 	return l
@@ -123,21 +112,17 @@ func (r *resumption) parse(sketches []*graph.Node) ([]*graph.Node, source.Diagno
 	return r.engine.Parse(resources)
 }
 
-// parseFaultless is [resumption.parse] for sketches of nodes that had nothing to report.
-func (r *resumption) parseFaultless(sketches []*graph.Node) []*graph.Node {
-	if parsed, faults := r.parse(sketches); len(faults) == 0 {
+// parseLater is [resumption.parse] for sketches that have been linked, whose nodes had nothing to report.
+func (r *resumption) parseLater(sketches []*graph.Node) []*graph.Node {
+	parsed, faults := r.parse(sketches)
+	if len(parsed) == len(sketches) && len(faults) == 0 {
 		return parsed
 	}
-	return nil
-}
-
-// completeTests gives sketches of tests the arguments that have been loaded, in which the manifest finds a parsed model's primary key.
-func (r *resumption) completeTests() {
-	for i, n := range r.nodes {
-		if n.Test != nil && n.Detail == graph.Sketched {
-			n.Test = r.Project.Resources[i].Test
-		}
+	r.misled, parsed = true, make([]*graph.Node, len(sketches))
+	for i, n := range sketches {
+		parsed[i] = new(*n)
 	}
+	return parsed
 }
 
 // Sketches returns what lets [Resume] go on from r, which it made, or nil. They hold while dbt's own

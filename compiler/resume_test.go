@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"drydock/compiler"
-	"drydock/compiler/graph"
 	"drydock/compiler/tools/cache"
 	disk "drydock/internal/files"
 	"drydock/parser/source/sourcetest"
@@ -51,13 +50,18 @@ func TestResuming(t *testing.T) {
 		"a ref to nothing":       {nil, writing("models/a.sql", "select * from {{ ref('cc') }}"), resumes},
 		"a column's tag":         {nil, selecting("tag:key"), resumes},
 		"a path of properties":   {nil, selecting("path:models/deep/b.yml"), resumes},
+		"a selection by setting": {nil, selecting("config.on_schema_change:ignore"), resumes},
+		"the graph":              {nil, writing("models/a.sql", "select '{{ graph.nodes['model.p.c'].raw_code if execute }}' as id"), resumes},
 		"all models":             {nil, selecting("*"), resumes},
 		"a table without a ref":  {files{"models/a.sql": "select '{{ adapter.get_columns_in_relation(this.replace_path(identifier='c')) | map(attribute='name') | join }}' as id"}, later, resumes},
 		"a hook on the clock":    {files{"models/c.sql": "{{ config(post_hook='select {{ one() if run_started_at.second % 2 }}') }}select 1", "macros/m.sql": "{% macro one() %}1{% endmacro %}"}, later, resumes},
 		"a setting by the clock": {files{"models/c.sql": "{{ config(meta={'at': run_started_at.second}) }}select 1"}, later, resumes},
 		"warnings":               {files{"models/c.yml": "models: [{name: c, colums: [], data_tests: [{relationships: {arguments: {to: ref('no'), field: id}}}]}]"}, later, resumes},
 		"a test of nothing":      {files{"models/c.yml": "models: [{name: c, data_tests: [{relationships: {arguments: {to: ref('no'), field: id}}}]}]"}, later, resumes},
-		"a broken model":         {files{"models/c.sql": "{{ 1 + }}"}, later, resumes},
+		"a key in YAML with a warning": {
+			files{"models/c.yml": "models: [{name: gone}, {name: c, columns: [{name: id, data_tests: [unique]}]}]"}, writing("models/c.sql", "select 1 as id"), resumes,
+		},
+		"a broken model": {files{"models/c.sql": "{{ 1 + }}"}, later, resumes},
 		"a seed as a fixture": {files{
 			"seeds/other.csv": "id;n\n1;2\n", "seeds/other.yml": "seeds: [{name: other, config: {delimiter: ';'}}]", "models/c.sql": "select * from {{ ref('other') }}",
 			"models/c.yml": "unit_tests: [{name: u, model: c, given: [{input: ref('other')}], expect: {rows: []}}]",
@@ -75,12 +79,7 @@ func TestResuming(t *testing.T) {
 		"properties":             {nil, writing("models/deep/b.yml", "models: [{name: b}]"), startsOver},
 		"a macro among models":   {files{"dbt_project.yml": "name: p\nmacro-paths: [models]"}, writing("models/b.sql", "{% macro m() %}{% endmacro %}select 1 as id"), startsOver},
 		"a variable in YAML":     {nil, func(e *editor) { e.options.Env = map[string]string{"ABOUT": "now"} }, startsOver},
-		"a selection by setting": {nil, selecting("config.on_schema_change:ignore"), startsOver},
-		"the graph":              {nil, writing("models/a.sql", "select '{{ graph.nodes['model.p.c'].raw_code if execute }}' as id"), startsOver},
-		"a damaged manifest": {nil, func(e *editor) {
-			name := filepath.Join(e.options.ProjectDir, "target", "manifest.json")
-			must(0, os.WriteFile(name, bytes.Replace(must(os.ReadFile(name)), []byte("select 1 as id"), []byte("select 3 as id"), 1), 0o666))
-		}, startsOver},
+		"a damaged manifest":     {nil, func(e *editor) { damageManifest(e.options.ProjectDir) }, startsOver},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -101,6 +100,12 @@ func TestResuming(t *testing.T) {
 	}
 }
 
+// damageManifest changes what it says of b, and leaves its size alone.
+func damageManifest(dir string) {
+	name := filepath.Join(dir, "target", "manifest.json")
+	must(0, os.WriteFile(name, bytes.Replace(must(os.ReadFile(name)), []byte("select 1 as id"), []byte("select 3 as id"), 1), 0o666))
+}
+
 // piped gives a file's text only once, as a pipe does.
 type piped struct {
 	disk.Disk
@@ -115,21 +120,23 @@ func (p *piped) ReadFile(name string, limit int) (string, error) {
 	return p.Disk.ReadFile(name, limit)
 }
 
-// compileAgain compiles a, after an edit to it and a whole compile before that.
-func compileAgain(t *testing.T, options compiler.Options, query string, system compiler.FileSystem) (result *compiler.Result) {
+// compileAgain compiles the whole project, calls between, and then compiles a.
+func compileAgain(t *testing.T, options compiler.Options, between func(*compiler.Options)) (result *compiler.Result) {
 	compile := func() {
+		var failure error
 		kept := cache.New(options, "")
 		kept.FewestSketched = 0
 		kept.Compile(nil, func(r *compiler.Result, err error) cache.Printed {
-			if result = r; err != nil {
-				t.Fatal(err)
-			}
+			result, failure = r, err
 			return cache.Printed{}
 		})
+		if failure != nil {
+			t.Fatal(failure)
+		}
 	}
 	compile()
-	sourcetest.Write(t, options.ProjectDir, "models/a.sql", query)
-	options.Select, options.Files = []string{"a"}, system
+	between(&options)
+	options.Select = []string{"a"}
 	compile()
 	return result
 }
@@ -139,7 +146,11 @@ func TestStartingOverDoesNotReadAPipeAgain(t *testing.T) {
 	project["piped.csv"] = "table_schema,table_name,column_name,data_type\nraw,ta,id,integer\n"
 	options := compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}
 	options.Catalog = filepath.Join(options.ProjectDir, "piped.csv")
-	if result := compileAgain(t, options, "select {{ graph | length }} as id", &piped{name: options.Catalog}); result.Err() != nil || result.Project.IsPartial() {
+	result := compileAgain(t, options, func(o *compiler.Options) {
+		o.Files = &piped{name: o.Catalog}
+		damageManifest(o.ProjectDir)
+	})
+	if result.Err() != nil || result.Project.IsPartial() {
 		t.Errorf("it did not start over, or failed with %v", result.Err())
 	}
 }
@@ -148,8 +159,8 @@ func TestASavedCatalogNeedsOnlyTheNamesOfNodes(t *testing.T) {
 	project := resumable()
 	project[compiler.CatalogFile] = "table_catalog,table_schema,table_name,table_type,column_name,ordinal_position,data_type,node\n" +
 		",analytics,,FETCHED FROM,,0,duckdb,\n,analytics,b,table,id,1,integer,model.p.b\n"
-	result := compileAgain(t, compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}, "select 2 as id", nil)
-	if b := result.Graph.NamesOnly().Node("model.p.b"); result.Err() != nil || b.Detail != graph.Sketched {
-		t.Errorf("b was parsed, or the compile failed with %v", result.Err())
+	result := compileAgain(t, compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}, func(*compiler.Options) {})
+	if b := result.Project.Resources[1]; result.Err() != nil || b.Name != "b" || b.PatchPath != "" {
+		t.Errorf("the properties of b were parsed, or the compile failed with %v", result.Err())
 	}
 }

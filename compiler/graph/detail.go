@@ -1,6 +1,11 @@
 package graph
 
-import "sync/atomic"
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
 
 // A Detail says how much of a node is known. Only a compile that resumes from an earlier one has less than [Full].
 type Detail uint8
@@ -15,56 +20,100 @@ const (
 	Sketched
 )
 
-// demand is what has been asked of a graph beyond the sketches of its nodes.
-type demand struct {
-	nodes []atomic.Bool // by Position
-	whole atomic.Bool
+// A deepener makes [Full] versions of nodes when they are looked up. Others may be reading the graph by then, so those are copies.
+type deepener struct {
+	parse func(sketches []*Node) []*Node
+	mutex sync.Mutex
+	full  []atomic.Pointer[Node] // by Position
 }
 
-// Whole returns g, to a reader of more than the sketch of nodes that it does not look up.
-func (g *Graph) Whole() *Graph {
-	g.demand.whole.Store(true)
-	return g
+// ParseOnDemand has every look-up in g give a [Full] node. parse returns the nodes that some sketches stand for.
+func (g *Graph) ParseOnDemand(parse func(sketches []*Node) []*Node) {
+	g.deepener = &deepener{parse: parse, full: make([]atomic.Pointer[Node], len(g.All))}
 }
 
 // NamesOnly returns g, to a reader of nothing but the IDs, kinds and relations of the nodes that it looks up. A sketch has those.
 func (g *Graph) NamesOnly() *Graph {
 	names := *g
-	names.namesOnly = true
+	names.deepener = nil
 	return &names
 }
 
-// WasReadWhole reports whether [Graph.Whole] has been called.
-func (g *Graph) WasReadWhole() bool { return g.demand.whole.Load() }
-
-// Missed returns the nodes that have been looked up, and are still not [Full]. What was made from them is worthless.
-func (g *Graph) Missed() (missed []*Node) {
-	for i, n := range g.All {
-		if n.Detail != Full && g.demand.nodes[i].Load() {
-			missed = append(missed, n)
-		}
+// Whole returns g with every node [Full], to a reader of more than the sketches of nodes that it does not look up.
+func (g *Graph) Whole() *Graph {
+	if g.deepener == nil {
+		return g
 	}
-	return missed
+	g.deepener.deepen(g.All)
+	whole := *g
+	whole.All, whole.Nodes = g.deepener.versions(g.All), g.deepener.versions(g.Nodes)
+	return &whole
 }
 
-// Deepen makes nodes and their ancestors [Full], while nothing reads the graph. parse is given the
-// sketches among them. It returns what each stands for, or nil if it cannot, and then Deepen reports false.
-func Deepen(nodes []*Node, parse func(sketches []*Node) []*Node) bool {
-	var sketches []*Node
-	for queue := append([]*Node(nil), nodes...); len(queue) > 0; queue = queue[1:] {
-		n := queue[0]
-		if n == nil || n.Detail == Full {
-			continue
+// Deepen makes nodes and their ancestors [Full] in g itself, so that others' Parents and Children are too. Nothing else may be using g.
+func (g *Graph) Deepen(nodes []*Node) {
+	g.deepener.deepen(nodes)
+	for i, n := range g.All {
+		if full := g.deepener.full[i].Load(); full != nil {
+			links := n.Links
+			*n = *full
+			n.Links = links
+			g.deepener.full[i].Store(nil)
 		}
-		if n.Detail == Sketched {
-			sketches = append(sketches, n)
+	}
+}
+
+// version returns the [Full] version of n, which may be nil, or else nil.
+func (d *deepener) version(n *Node) *Node {
+	if n == nil || n.Detail == Full {
+		return n
+	}
+	return d.full[n.Position].Load()
+}
+
+func (d *deepener) versions(nodes []*Node) []*Node {
+	full := slices.Clone(nodes)
+	for i, n := range nodes {
+		full[i] = d.version(n)
+	}
+	return full
+}
+
+func (d *deepener) lookUp(n *Node) *Node {
+	if d.version(n) == nil {
+		d.deepen([]*Node{n})
+	}
+	return d.version(n)
+}
+
+// deepen gives nodes and their ancestors their versions.
+func (d *deepener) deepen(nodes []*Node) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	made, sketches := map[*Node]*Node{}, []*Node(nil)
+	for queue := slices.Clone(nodes); len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; n != nil && d.version(n) == nil && made[n] == nil {
+			if made[n], queue = n, append(append(queue, n.Attached), n.Parents...); n.Detail == Sketched {
+				sketches = append(sketches, n)
+			} else {
+				made[n] = new(*n)
+			}
 		}
-		n.Detail, queue = Full, append(append(queue, n.Attached), n.Parents...)
 	}
-	parsed := parse(sketches)
-	for i, n := range parsed {
-		n.Links, n.Relation = sketches[i].Links, sketches[i].Relation // which linking may have changed
-		*sketches[i] = *n
+	for i, n := range d.parse(sketches) {
+		n.Links, n.Relation, made[sketches[i]] = sketches[i].Links, sketches[i].Relation, n // which linking may have changed
+		if n.Orphan {
+			n.disable()
+		}
 	}
-	return len(parsed) == len(sketches)
+	fullOf := func(n *Node) *Node { return cmp.Or(made[n], d.version(n)) }
+	for _, n := range made {
+		n.Detail, n.Attached, n.Parents = Full, fullOf(n.Attached), slices.Clone(n.Parents)
+		for i, parent := range n.Parents {
+			n.Parents[i] = fullOf(parent)
+		}
+	}
+	for _, n := range made { // only now, since they are read without the lock
+		d.full[n.Position].Store(n)
+	}
 }

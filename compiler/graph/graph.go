@@ -10,10 +10,7 @@ package graph
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"drydock/compiler/jinja/value"
-	"drydock/compiler/load/config"
 	"drydock/compiler/load/project"
 	"drydock/compiler/load/reads"
 	"drydock/dialects"
@@ -53,8 +50,7 @@ type Graph struct {
 	isRevised bool
 	digests   wholeDigests
 	noted     *reads.Record // may be nil
-	demand    *demand
-	namesOnly bool
+	deepener  *deepener     // nil unless some nodes may be sketches
 }
 
 // New returns the graph of nodes, which has one for each resource of p, and
@@ -68,7 +64,6 @@ func New(p *project.Project, nodes []*Node) (*Graph, source.Diagnostics) {
 		g.digests = g.newWholeDigests()
 	}
 	g.ownPackageWins = p.Flag("require_ref_searches_node_package_before_root", false)
-	g.demand = &demand{nodes: make([]atomic.Bool, len(nodes))}
 	for i, n := range nodes {
 		n.Position = i
 	}
@@ -104,7 +99,8 @@ func (b *builder) linkAll(nodes []*Node) {
 	for _, n := range g.Nodes {
 		if n.Orphan {
 			g.byID.set(n.ID, nil)
-			n.Parents, n.Config = nil, n.Config.With(config.Setting{Key: "enabled", Value: value.False})
+			n.Parents = nil
+			n.disable()
 		} else {
 			enabled = append(enabled, n)
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // A Node is a resource with what rendering it for parsing revealed, and its
-// place in the graph. After [New] it never changes, unless it is a sketch: see [Deepen].
+// place in the graph. After [New] it never changes, unless it is a sketch: see [Graph.Deepen].
 type Node struct {
 	*project.Resource
 
@@ -72,6 +72,10 @@ type Links struct {
 
 // Break marks n as broken by an error.
 func (n *Node) Break(fault *source.Diagnostic) { n.Broken, n.Fault = true, cmp.Or(n.Fault, fault) }
+
+func (n *Node) disable() {
+	n.Config = n.Config.With(config.Setting{Key: "enabled", Value: value.False})
+}
 
 // IsEphemeral reports whether n is inlined instead of built.
 func (n *Node) IsEphemeral() bool {

@@ -49,9 +49,6 @@ func (g *Graph) Resolve(from *Node, ref project.Reference) (*Node, error) {
 	}
 	target, d := g.resolve(from, ref)
 	if d != nil {
-		for _, namesake := range g.named.get(nameIn(ref)) {
-			g.Current(namesake) // since the message may point into it
-		}
 		return nil, d
 	}
 	return g.Current(target), nil
@@ -81,6 +78,7 @@ func (g *Graph) resolve(from *Node, ref project.Reference) (*Node, *source.Diagn
 	case best != nil:
 		return best, checkAccess(from, best, ref.Span)
 	case disabled != nil:
+		disabled = g.Current(disabled) // since a sketch has no position
 		return nil, source.Errorf(ref.Span, CodeDisabledRef, "%s %q is disabled", disabled.Kind, disabled.SearchName()).
 			WithNote(disabled.Config.Span("enabled").Or(disabled.Span), "it is disabled here").
 			WithHint("enable it, or disable what depends on it")

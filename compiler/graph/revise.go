@@ -57,10 +57,10 @@ func sameTarget(a, b project.Reference) bool {
 }
 
 // Current returns the version of n, which may be nil, that belongs to g. See [Graph.Revise].
-// Look-ups pass their nodes through here, so this is also where one with too little [Detail] is noted.
+// Look-ups pass their nodes through here, so this is also where a sketch is parsed: see [Graph.ParseOnDemand].
 func (g *Graph) Current(n *Node) *Node {
-	if n != nil && n.Detail != Full && !g.namesOnly {
-		g.demand.nodes[n.Position].Store(true)
+	if g.deepener != nil && n != nil {
+		return g.deepener.lookUp(n)
 	}
 	if !g.isRevised || n == nil || n.Index < 0 {
 		return n

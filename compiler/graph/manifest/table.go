@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"drydock/compiler/graph"
-	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/project"
 )
 
@@ -55,31 +54,14 @@ func primaryKey(n *graph.Node) []string {
 }
 
 // columnsTested returns the columns of n that a test of one of the given names is for, sorted and each once.
-// A resumed compile gives these tests their arguments even if they are only sketches.
 func columnsTested(n *graph.Node, names ...string) (columns []string) {
 	for _, child := range n.Children {
-		if child.Attached == n && child.Test != nil && slices.Contains(names, child.Test.Name) {
-			columns = appendTested(columns, child.Test)
+		if child.Test != nil && n.Is(child.Attached) && slices.Contains(names, child.Test.Name) {
+			columns = child.Test.AppendColumns(columns)
 		}
 	}
 	slices.Sort(columns)
 	return slices.Compact(columns)
-}
-
-// appendTested adds the columns of one test. Its column_name wins over a combination.
-func appendTested(columns []string, test *project.GenericTest) []string {
-	others := len(columns)
-	for _, argument := range test.Arguments {
-		if name, ok := value.AsString(argument.Value); ok && argument.Name == "column_name" {
-			return append(columns[:others], name)
-		}
-		if list, ok := argument.Value.(*value.List); ok && argument.Name == "combination_of_columns" {
-			for _, item := range list.Items() {
-				columns = append(columns, value.ToString(item))
-			}
-		}
-	}
-	return columns
 }
 
 func (d *describer) columns(n *graph.Node) {

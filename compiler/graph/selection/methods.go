@@ -42,8 +42,8 @@ func (e *evaluator) matcher(c selector.Criterion, at source.Span) (matcher, *sou
 	case "package":
 		return func(n *graph.Node) bool { return like(n.Package.Name) || c.Value == "this" && n.Package.IsRoot() }, nil
 	case "config":
-		e.graph.Whole()
-		return byConfig(strings.Split(keys, "."), c.Value), nil
+		whole, matches := e.graph.Whole(), byConfig(strings.Split(keys, "."), c.Value)
+		return func(n *graph.Node) bool { return matches(whole.Nodes[n.Index]) }, nil
 	case "group":
 		return func(n *graph.Node) bool {
 			group := n.Config.Text("group")

@@ -42,6 +42,7 @@ func (w *writer) names(n *graph.Node) {
 	if w.flags(n.Test != nil, n.Source != nil); n.Test != nil {
 		w.texts(n.Test.Name)
 		w.reference(n.Test.Target)
+		w.list(n.Test.AppendColumns(make([]string, 0, 4))) // which tell a model's primary key
 	} else if n.Source != nil {
 		w.texts(n.Source.SourceName)
 	}
@@ -109,7 +110,7 @@ func (d *decoder) names(r *reader, n *graph.Node) {
 	n.FQN, n.Relation = r.list(), r.relation()
 	var isTest, isSource bool
 	if r.flags(&isTest, &isSource); isTest {
-		n.Test = &project.GenericTest{Name: r.text(), Target: r.reference()}
+		n.Test = project.StandInTest(r.text(), r.reference(), r.list())
 	} else if isSource {
 		n.Source = &project.SourceTable{SourceName: r.text(), Relation: n.Relation}
 	}

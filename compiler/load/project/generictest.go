@@ -227,3 +227,19 @@ func (u *testUse) resource() *Resource {
 	r.configure(nil)
 	return r
 }
+
+// AppendColumns adds the columns that t is for. Its column_name wins over a combination.
+func (t *GenericTest) AppendColumns(columns []string) []string {
+	others := len(columns)
+	for _, argument := range t.Arguments {
+		if name, ok := value.AsString(argument.Value); ok && argument.Name == "column_name" {
+			return append(columns[:others], name)
+		}
+		if list, ok := argument.Value.(*value.List); ok && argument.Name == "combination_of_columns" {
+			for _, item := range list.Items() {
+				columns = append(columns, value.ToString(item))
+			}
+		}
+	}
+	return append(columns, t.columns...)
+}

@@ -134,8 +134,8 @@ func (f *file) standsAlone(byName index) bool {
 		!slices.ContainsFunc(f.schema.patches, isEntangled) && !slices.ContainsFunc(f.resources, isOther)
 }
 
-// Complete parses those of the given files of properties that still wait. What they declare takes the places of the stand-ins
-// in Resources. It reports false, and leaves the project unusable, if they are not what its [History] said.
+// Complete parses those of the given files of properties that still wait. What they declare takes the places of the stand-ins in Resources.
+// It reports false if the files are not what the [History] said.
 func (p *Project) Complete(files []string) bool {
 	var due []*file
 	places := map[*file][]*Resource{}
@@ -162,4 +162,9 @@ func (r *Resource) StandIn(patchPath string, tags []string) {
 	if r.Properties, r.ownTags = noProperties, tags; patchPath != "" {
 		r.Properties = &Properties{PatchPath: patchPath}
 	}
+}
+
+// StandInTest returns the test of a stand-in. columns is what [GenericTest.AppendColumns] gives for the real one.
+func StandInTest(name string, target Reference, columns []string) *GenericTest {
+	return &GenericTest{Name: name, Target: target, columns: columns}
 }

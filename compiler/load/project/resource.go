@@ -192,6 +192,8 @@ type GenericTest struct {
 	// Arguments is dbt's test_metadata.kwargs, in its order and not rendered.
 	// It includes column_name and model.
 	Arguments []Argument
+
+	columns []string // only in a stand-in, which has no arguments
 }
 
 // An Argument is a keyword argument of a generic test. [yaml.Locate] finds the

@@ -86,7 +86,7 @@ func (e *Engine) Renderer(g *graph.Graph, selected []*graph.Node) *Renderer {
 		Engine: e, graph: g, selected: selected,
 		flatGraph: sync.OnceValue(func() *value.Dict { return manifest.FlatGraph(g) }),
 		graphSize: sync.OnceValue(func() (size int) {
-			for _, n := range g.Nodes {
+			for _, n := range g.Whole().Nodes {
 				size += 1 + len(n.Columns)
 			}
 			return size

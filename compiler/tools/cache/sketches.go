@@ -33,10 +33,8 @@ func (c *Cache) maySketch() bool {
 
 // mayResume is false if every node is going to be parsed, or if there is plainly nothing to go on from.
 func (c *Cache) mayResume() bool {
-	return c.maySketch() && c.selects() && c.sketchesFile().stat() != nil
+	return c.maySketch() && (len(c.options.Select) > 0 || c.options.Selector != "") && c.sketchesFile().stat() != nil
 }
-
-func (c *Cache) selects() bool { return len(c.options.Select) > 0 || c.options.Selector != "" }
 
 func (c *Cache) recallSketches() sketches {
 	found, ok := c.sketchesFile().open()
@@ -60,9 +58,7 @@ func (a *attempt) changed() (filenames []string, ok bool) {
 }
 
 func (a *attempt) sketch() *sketch.Graph {
-	g := a.result.Graph
-	// A selection that read the whole graph would again, and the attempt to resume would be wasted.
-	if !a.maySketch() || g == nil || len(g.All) < a.FewestSketched || a.selects() && g.WasReadWhole() {
+	if !a.maySketch() || a.result.Graph == nil || len(a.result.Graph.All) < a.FewestSketched {
 		return nil
 	}
 	return a.result.Sketches()
