@@ -165,7 +165,7 @@ func (in inputs) hold(system files.System, noted time.Time) bool {
 	var changed atomic.Bool
 	parallel.Runs(len(questions), func(i int) {
 		if name, isRead := strings.CutPrefix(questions[i], content); isRead && !changed.Load() {
-			if info, err := system.Stat(name); err == nil && info.Mode().IsRegular() && !info.ModTime().After(noted) {
+			if info, err := system.Stat(name); err == nil && info.Mode().IsRegular() && info.ModTime().Before(noted) {
 				sizes[i] = int(info.Size())
 			} else if err == nil {
 				changed.Store(true)
