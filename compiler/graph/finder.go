@@ -10,7 +10,7 @@ import (
 //
 // A compile of a few nodes asks only a few times, so the first answers come from a search, which costs much less than an index.
 func Finder[K comparable](nodes []*Node, keyOf func(*Node) K, replaces func(*Node) bool) func(K) *Node {
-	const searches = 8
+	const searches = 3
 	var none K
 	var asked atomic.Int32
 	index := sync.OnceValue(func() map[K]*Node {
