@@ -4,6 +4,7 @@
 package heap
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -32,7 +33,9 @@ const (
 const (
 	// startingHeap is how much a process may allocate before its first collection. Most compiles end before that.
 	startingHeap = 80 << 20
-	// This much gets huge pages at the start, and after the first collection. All at once would cost a small project a tenth.
+	// A small project stays within these. Asking for huge pages takes a collection, which would cost it a tenth.
+	smallJobs, smallTime = 50, 30 * time.Millisecond
+	// This much gets huge pages after that, and after the next collection. All at once would slow a middling project.
 	firstHuge, laterHuge = 128 << 20, 1 << 30
 	// Past these, the time to get fresh pages from the system outweighs that of collecting more often.
 	mostRoom, softLimit = 160 << 20, 310 << 20
@@ -51,6 +54,8 @@ var (
 	// unused is what was allocated only to get huge pages, and grown whether that includes laterHuge.
 	unused atomic.Int64
 	grown  atomic.Bool
+	// small is true until the process has outgrown smallJobs or smallTime.
+	small atomic.Bool
 )
 
 // Tune makes the process [Brisk], unless the user has set GOGC.
@@ -62,9 +67,26 @@ func Tune() {
 		fitInto(space)
 		return
 	}
-	reserve(firstHuge)
+	debug.SetGCPercent(-1)
 	habit.Store(int32(Brisk))
-	keepPace()
+	due.Store(math.MaxInt64)
+	small.Store(true)
+	time.AfterFunc(smallTime, outgrow)
+}
+
+// Expect says that so many jobs are about to start.
+func Expect(jobs int) {
+	if jobs > smallJobs {
+		outgrow()
+	}
+}
+
+// outgrow ends the time in which the process counts as small.
+func outgrow() {
+	if small.Load() && small.Swap(false) {
+		reserve(firstHuge)
+		keepPace()
+	}
 }
 
 // reserve readies more of the heap, and collects. The collector is then off until [pace].
@@ -78,7 +100,7 @@ func reserve(size int) {
 
 // Adopt changes the habit of a process that [Tune] has given one.
 func Adopt(h Habit) {
-	if habit.CompareAndSwap(int32(Brisk), int32(h)) {
+	if habit.CompareAndSwap(int32(Brisk), int32(h)) && !small.Load() {
 		pace()
 	}
 }
