@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"drydock/dialects"
 	"drydock/parser/source"
@@ -74,9 +75,19 @@ func (f fragment) String() string {
 	if len(f) == 1 && f[0].margin == 0 {
 		return f[0].text
 	}
-	var l layout
+	l := layout{text: make([]byte, 0, f.size())}
 	l.write(f)
-	return string(l.text)
+	return unsafe.String(unsafe.SliceData(l.text), len(l.text)) // nothing else holds it
+}
+
+// size returns at least the length of [fragment.String].
+func (f fragment) size() (size int) {
+	for _, p := range f {
+		if size += len(p.text); p.margin > 0 {
+			size += int(p.margin) * strings.Count(p.text, "\n")
+		}
+	}
+	return size
 }
 
 // between returns f with plain text on either side.

@@ -39,12 +39,7 @@ func layOut(d *dialects.Dialect, statements []planned) *Script {
 // sizeOf returns at least the size of the script, apart from a seed's rows.
 func sizeOf(statements []planned) (size int) {
 	for _, s := range statements {
-		size += len(";\n\n")
-		for _, p := range s.sql {
-			if size += len(p.text); p.margin > 0 {
-				size += int(p.margin) * strings.Count(p.text, "\n")
-			}
-		}
+		size += s.sql.size() + len(";\n\n")
 	}
 	return size
 }

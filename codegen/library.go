@@ -56,10 +56,13 @@ func newLibrary(d *dialects.Dialect) *library {
 
 // templatesIn cuts a file at the lines that name its templates, such as {## merge ##}.
 func templatesIn(file, text string) []*template {
+	const opener = "{## "
 	var found []*template
-	for _, part := range strings.Split("\n"+text, "\n{## ")[1:] {
-		name, body, _ := strings.Cut(part+"\n", " ##}\n")
-		found = append(found, &template{name: name, file: file, text: strings.TrimRight(body, "\n") + "\n"})
+	for i, part := range strings.Split(text, "\n"+opener) {
+		part, opens := strings.CutPrefix(part, opener)
+		if name, body, _ := strings.Cut(part, " ##}"); opens || i > 0 {
+			found = append(found, &template{name: name, file: file, text: strings.TrimRight(strings.TrimPrefix(body, "\n"), "\n")})
+		}
 	}
 	return found
 }
@@ -72,7 +75,7 @@ func (l *library) parsed(name string) (*pongo2.NodeWrapper, error) {
 	}
 	t.parsing.Do(func() {
 		var whole *pongo2.Template
-		if whole, t.err = parse(translate(t.name, t.text)); t.err == nil {
+		if whole, t.err = parse(translate(t.name, t.text+"\n")); t.err == nil {
 			t.err = within(whole, func(nodes *pongo2.NodeWrapper, _ *pongo2.ExecutionContext) { t.nodes = nodes })
 		}
 		if t.err != nil {

@@ -13,6 +13,7 @@ import (
 //   - {{ x }} becomes the tag put. That, use and slot are told their place in the line.
 func translate(name, text string) string {
 	var out strings.Builder
+	out.Grow(2 * len(text))
 	joined := false // to the line before, by a tag that strips space
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")

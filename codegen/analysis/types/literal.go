@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -76,7 +77,7 @@ func (s *System) TypedLiteral(t *Type, text string) *Type {
 	case !t.Is(Time | Timestamp):
 		return t
 	}
-	switch parts := clockText.FindStringSubmatch(text); {
+	switch parts := clockText().FindStringSubmatch(text); {
 	case parts == nil:
 		return nil
 	case parts[2] != "":
@@ -87,7 +88,9 @@ func (s *System) TypedLiteral(t *Type, text string) *Type {
 }
 
 // clockText matches a date, a time or both, and gives the fraction of a second and the zone.
-var clockText = regexp.MustCompile(`^(?:\d+-\d+-\d+)? ?(?:\d+:\d+(?::\d+(?:\.(\d+))?)?)?\s*([-+A-Za-z].*)?$`)
+var clockText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\d+-\d+-\d+)? ?(?:\d+:\d+(?::\d+(?:\.(\d+))?)?)?\s*([-+A-Za-z].*)?$`)
+})
 
 // maxStringLength is the longest that has a type with a size on every engine that gives it one.
 const maxStringLength = 4000

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/jinja/value"
@@ -45,20 +46,22 @@ func (l *lowerer) contractColumns() []ir.Column {
 }
 
 // sizedType matches a number or a time that has a size, and captures any scale.
-var sizedType = regexp.MustCompile(`(?i)^\w*(?:dec|num|time)\w*\s*\(\s*\d+\s*(?:,\s*(\d+)\s*)?\)[\w ]*$`)
+var sizedType = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\w*(?:dec|num|time)\w*\s*\(\s*\d+\s*(?:,\s*(\d+)\s*)?\)[\w ]*$`)
+})
 
 // rounded returns a select list that rounds as the first build did, or nil if nothing has a size.
 // It is nil too if the query's columns are unknown, since the list would hide one that the contract lacks.
 func (l *lowerer) rounded(promised []ir.Column) []string {
 	pattern := l.Dialect.Statements.Rounded
-	isSized := func(column ir.Column) bool { return sizedType.MatchString(column.Type) }
+	isSized := func(column ir.Column) bool { return sizedType().MatchString(column.Type) }
 	if pattern == "" || !slices.ContainsFunc(promised, isSized) || l.inferNames().columns == nil {
 		return nil
 	}
 	items := make([]string, len(promised))
 	for i, column := range promised {
 		items[i] = l.Dialect.Quote(column.Name)
-		if size := sizedType.FindStringSubmatch(column.Type); size != nil {
+		if size := sizedType().FindStringSubmatch(column.Type); size != nil {
 			items[i] = pattern.Fill(items[i], column.Type, cmp.Or(size[1], "0")) + " as " + items[i]
 		}
 	}

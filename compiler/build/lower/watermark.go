@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/jinja/value"
@@ -102,7 +103,9 @@ const volatileFunctions = " now current_timestamp localtimestamp current_date cu
 	" sysutcdatetime random rand uuid gen_random_uuid generate_uuid uuid_string newid nextval "
 
 // runLiteral matches what run_started_at and invocation_id leave in a string.
-var runLiteral = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+var runLiteral = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+})
 
 func isStamp(expression *sql.Expr, literals bool) bool {
 	volatile, readsRows := false, false
@@ -112,7 +115,7 @@ func isStamp(expression *sql.Expr, literals bool) bool {
 		} else if e.Kind == sql.ExprCall || e.Kind == sql.ExprKeyword {
 			volatile = volatile || isOneOf(e.Text, volatileFunctions)
 		} else if e.Kind == sql.ExprString && literals {
-			volatile = volatile || runLiteral.MatchString(e.Text)
+			volatile = volatile || runLiteral().MatchString(e.Text)
 		}
 		return !readsRows
 	})

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"drydock/codegen/ir"
@@ -82,11 +83,13 @@ type place struct {
 	ir.Mark
 }
 
-var writtenTime = regexp.MustCompile(`\d{4}([-/]?)\d\d[-/]?\d\d(?:([ T])\d\d)?`)
+var writtenTime = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d{4}([-/]?)\d\d[-/]?\d\d(?:([ T])\d\d)?`)
+})
 
 // find notes the times in text that another batch's text does not have.
 func (t *openTimes) find(text, other string) {
-	for _, found := range writtenTime.FindAllStringSubmatchIndex(text, -1) {
+	for _, found := range writtenTime().FindAllStringSubmatchIndex(text, -1) {
 		dash := text[found[2]:found[3]]
 		layout, from := "2006"+dash+"01"+dash+"02", t.start.Truncate(24*time.Hour)
 		if found[4] >= 0 && t.step == time.Hour {

@@ -41,6 +41,14 @@ type note struct {
 	Outputs outputs
 }
 
+func (n note) pack() packed {
+	return pack(n.Stdout, n.Stderr, []byte{byte(n.Status)}, n.Inputs.Questions, n.Inputs.Answers[:], n.Outputs.Paths, n.Outputs.Checksums[:])
+}
+
+func unpackNote(p packed) note {
+	return note{Printed{p.next(), p.next(), int(p.next()[0])}, inputs{p.next(), digest(p.next())}, outputs{p.next(), digest(p.next())}}
+}
+
 // A Cache serves one compile.
 type Cache struct {
 	// FewestSketched is the number of nodes from which sketches are kept.
@@ -64,13 +72,16 @@ func (c *Cache) dir() string {
 	return ospath.From(c.options.ProjectDir, cmp.Or(c.options.TargetPath, project.DefaultTargetPath))
 }
 
-func (c *Cache) noteFile() sealed[note] { return sealed[note]{c.dir(), NoteName, c.options, c.style} }
+func (c *Cache) noteFile() sealed { return sealed{c.dir(), NoteName, c.options, c.style} }
 
 // Recall returns what the last compile printed, if this one would change nothing.
 func (c *Cache) Recall() (Printed, bool) {
 	found, ok := c.noteFile().open()
-	last := found.head
-	return last.Printed, ok && last.Inputs.hold(c.options.Files, found.written) && last.Outputs.hold(c.dir())
+	if !ok {
+		return Printed{}, false
+	}
+	last := unpackNote(found.content)
+	return last.Printed, last.Inputs.hold(c.options.Files, found.written) && last.Outputs.hold(c.dir())
 }
 
 // A Describer says what to print of a result, and of the error in writing it, if there was one.
@@ -140,6 +151,6 @@ func (a *attempt) write() error {
 // KeepFiles writes the note. Without one, the next compile is only slower.
 func (a *attempt) KeepFiles(folder *output.Folder, written []output.File) {
 	if a.result.Repeatable() {
-		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.dir(), a.layout, written)}, nil)
+		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.dir(), a.layout, written)}.pack())
 	}
 }

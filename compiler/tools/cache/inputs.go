@@ -32,7 +32,7 @@ const (
 	kind    = "k"
 )
 
-// A list is texts with a NUL between them, which no file's name holds. As an array, decoding it would be most of the work.
+// A list is texts with a NUL between them, which no file's name holds.
 type list []byte
 
 func listOf(texts []string) list { return list(strings.Join(texts, "\x00")) }

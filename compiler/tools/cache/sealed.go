@@ -5,7 +5,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
-	"encoding/gob"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,22 +25,20 @@ import (
 
 // A sealed is a file that opens only for the same program, options, style and environment. It is a line with the
 // names of the environment variables that were read, and then the rest, encrypted, since templates may print secrets.
-// The rest is a head of type T, and a tail of bytes for what encoding/gob would be slow with.
-type sealed[T any] struct {
+type sealed struct {
 	dir, name string
 	options   compiler.Options
 	style     string
 }
 
-type opened[T any] struct {
-	head      T
+type opened struct {
 	variables []string
 	written   time.Time
-	tail      []byte
+	content   packed
 }
 
 // stat returns nil if there is no file to open.
-func (s sealed[T]) stat() fs.FileInfo {
+func (s sealed) stat() fs.FileInfo {
 	info, err := os.Lstat(filepath.Join(s.dir, s.name))
 	if err != nil || !info.Mode().IsRegular() || s.options.NoPartialParse {
 		return nil
@@ -48,7 +46,7 @@ func (s sealed[T]) stat() fs.FileInfo {
 	return info
 }
 
-func (s sealed[T]) open() (found opened[T], ok bool) {
+func (s sealed) open() (found opened, ok bool) {
 	info := s.stat()
 	if info == nil {
 		return found, false
@@ -63,38 +61,51 @@ func (s sealed[T]) open() (found opened[T], ok bool) {
 		return found, false
 	}
 	nonce, secret := rest[:lock.NonceSize()], rest[lock.NonceSize():]
-	plain, err := lock.Open(secret[:0], nonce, secret, nil)
-	content := bytes.NewBuffer(plain) // from which gob reads no more than it needs
-	ok = err == nil && gob.NewDecoder(content).Decode(&found.head) == nil
-	found.tail = content.Bytes()
-	return found, ok
+	found.content, err = lock.Open(secret[:0], nonce, secret, nil)
+	return found, err == nil
 }
 
-// seal writes the file. tail appends that, and may be nil.
-func (s sealed[T]) seal(folder *output.Folder, variables []string, head T, tail func([]byte) []byte) error {
+// seal writes the file, and takes over content.
+func (s sealed) seal(folder *output.Folder, variables []string, content []byte) error {
 	names, namesErr := json.Marshal(variables)
-	var content bytes.Buffer
-	plainErr := gob.NewEncoder(&content).Encode(head)
 	lock, err := s.lock(variables)
-	if err = errors.Join(err, namesErr, plainErr); err != nil {
+	if err = errors.Join(err, namesErr); err != nil {
 		return err
 	}
-	plain := content.Bytes()
-	if tail != nil {
-		plain = tail(plain)
-	}
-	sum := sha256.Sum256(plain)
+	sum := sha256.Sum256(content)
 	nonce := sum[:lock.NonceSize()] // not random, so that the same compile writes the same bytes
 	return folder.Replace(s.name, func(w io.Writer) error {
 		_, labelErr := w.Write(slices.Concat(names, []byte("\n"), nonce))
-		_, err := w.Write(lock.Seal(plain[:0], nonce, plain, nil))
+		_, err := w.Write(lock.Seal(content[:0], nonce, content, nil))
 		return errors.Join(labelErr, err)
 	})
 }
 
+// packed is some parts, each after its length. Merely linking encoding/gob would slow the start of every command.
+type packed []byte
+
+func pack(parts ...[]byte) packed {
+	size := aes.BlockSize // for what encrypting adds
+	for _, part := range parts {
+		size += 8 + len(part)
+	}
+	all := make(packed, 0, size)
+	for _, part := range parts {
+		all = append(binary.LittleEndian.AppendUint64(all, uint64(len(part))), part...)
+	}
+	return all
+}
+
+// next takes off the first part.
+func (p *packed) next() (part []byte) {
+	end := 8 + binary.LittleEndian.Uint64(*p)
+	part, *p = (*p)[8:end], (*p)[end:]
+	return part
+}
+
 // lock returns a cipher whose key is all that a compile depends on beside its files.
 // So the file does not open if it is damaged, or from another program, folder, command or environment.
-func (s sealed[T]) lock(variables []string) (cipher.AEAD, error) {
+func (s sealed) lock(variables []string) (cipher.AEAD, error) {
 	program, programErr := os.Executable()
 	built, statErr := os.Stat(program)
 	home, homeErr := os.Getwd()

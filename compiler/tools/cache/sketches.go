@@ -18,11 +18,11 @@ type sketches struct {
 }
 
 // sketchesFile opens whatever is selected, and however it is printed.
-func (c *Cache) sketchesFile() sealed[loadedFiles] {
+func (c *Cache) sketchesFile() sealed {
 	o := c.options
 	o.Select, o.Exclude, o.ResourceTypes, o.ExcludeResourceTypes, o.Selector, o.NoWriteJSON = nil, nil, nil, nil, "", false
 	o.Now = time.Time{} // what reads the clock is parsed again
-	return sealed[loadedFiles]{dir: c.dir(), name: SketchesName, options: o}
+	return sealed{dir: c.dir(), name: SketchesName, options: o}
 }
 
 // maySketch is false if an earlier manifest decides the selection or the names of nodes, or if no manifest is made.
@@ -41,7 +41,8 @@ func (c *Cache) recallSketches() sketches {
 	if !ok {
 		return sketches{}
 	}
-	earlier := sketches{found.head, sketch.Read(found.tail), found.variables}
+	loaded := loadedFiles{digest(found.content.next()), found.content.next()}
+	earlier := sketches{loaded, sketch.Read(found.content), found.variables}
 	// This spares an attempt to go on from a manifest that something else has replaced. What is copied from it is checked in any case.
 	info, err := os.Lstat(filepath.Join(c.dir(), manifest.FileName))
 	if size := earlier.graph.Manifest.Size; !c.options.NoWriteJSON && (err != nil || size == 0 || info.Size() != size) {
@@ -72,5 +73,5 @@ func (a *attempt) KeepLayout(folder *output.Folder, layout manifest.Layout) {
 		return
 	}
 	g.Manifest = layout
-	_ = a.sketchesFile().seal(folder, a.variables, a.loaded, g.Append)
+	_ = a.sketchesFile().seal(folder, a.variables, g.Append(pack(a.loaded.Questions[:], a.loaded.Answers)))
 }
