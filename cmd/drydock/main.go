@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"drydock/internal/heap"
+	_ "drydock/internal/heap/tuned" // as early as can be
 )
 
 // version is set by the Makefile.
@@ -33,7 +33,6 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 func main() {
-	heap.Tune()
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -1,10 +1,9 @@
 // Package heap suits Go's garbage collector to a command that keeps much of what it allocates.
 //
-// It does nothing until a program's main calls [Tune], since these settings are the whole process's.
+// It does nothing until a program calls [Tune], since these settings are the whole process's.
 package heap
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -33,9 +32,7 @@ const (
 const (
 	// startingHeap is how much a process may allocate before its first collection. Most compiles end before that.
 	startingHeap = 80 << 20
-	// A small project stays within these. Asking for huge pages takes a collection, which would cost it a tenth.
-	smallJobs, smallTime = 50, 30 * time.Millisecond
-	// This much gets huge pages after that, and after the next collection. All at once would slow a middling project.
+	// This much gets huge pages at the start, and after the first collection. All at once would cost a small project a tenth.
 	firstHuge, laterHuge = 128 << 20, 1 << 30
 	// Past these, the time to get fresh pages from the system outweighs that of collecting more often.
 	mostRoom, softLimit = 160 << 20, 310 << 20
@@ -54,8 +51,6 @@ var (
 	// unused is what was allocated only to get huge pages, and grown whether that includes laterHuge.
 	unused atomic.Int64
 	grown  atomic.Bool
-	// small is true until the process has outgrown smallJobs or smallTime.
-	small atomic.Bool
 )
 
 // Tune makes the process [Brisk], unless the user has set GOGC.
@@ -67,26 +62,9 @@ func Tune() {
 		fitInto(space)
 		return
 	}
-	debug.SetGCPercent(-1)
+	reserve(firstHuge)
 	habit.Store(int32(Brisk))
-	due.Store(math.MaxInt64)
-	small.Store(true)
-	time.AfterFunc(smallTime, outgrow)
-}
-
-// Expect says that so many jobs are about to start.
-func Expect(jobs int) {
-	if jobs > smallJobs {
-		outgrow()
-	}
-}
-
-// outgrow ends the time in which the process counts as small.
-func outgrow() {
-	if small.Load() && small.Swap(false) {
-		reserve(firstHuge)
-		keepPace()
-	}
+	keepPace()
 }
 
 // reserve readies more of the heap, and collects. The collector is then off until [pace].
@@ -100,7 +78,7 @@ func reserve(size int) {
 
 // Adopt changes the habit of a process that [Tune] has given one.
 func Adopt(h Habit) {
-	if habit.CompareAndSwap(int32(Brisk), int32(h)) && !small.Load() {
+	if habit.CompareAndSwap(int32(Brisk), int32(h)) {
 		pace()
 	}
 }

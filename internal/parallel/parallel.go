@@ -15,7 +15,6 @@ import (
 // Each calls job(i) for every i in [0, n), and returns when all have ended.
 // Jobs start in order of i.
 func Each(n int, job func(i int)) {
-	heap.Expect(n)
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {

@@ -30,7 +30,8 @@ func Lend(text string, syntax Syntax, use func(*Query)) {
 func (p *parser) parse(use func(*Query)) {
 	b := buffers.Get().(*buffer)
 	defer buffers.Put(b)
-	p.tokens = b.tokens[:0]
+	const bytesPerToken = 6 // in most queries; growing step by step would copy a long one five times over
+	p.tokens = slices.Grow(b.tokens[:0], min(len(p.text)/bytesPerToken, MaxTokens))
 	p.readTokens()
 	if b.tokens = p.tokens; p.lends {
 		const most = 4 << 10

@@ -49,7 +49,7 @@ func byID(key string, nodes []*graph.Node, describe func(*describer, *graph.Node
 }
 
 // entriesPerPiece makes a piece of nodes small enough to stay in the processor's cache.
-const entriesPerPiece = 50
+const entriesPerPiece = 32
 
 // section returns the pieces of an object of count entries.
 func section(key string, count int, entry func(d *describer, i int)) []piece {
