@@ -29,15 +29,7 @@ type template struct {
 	err     error
 }
 
-var libraries sync.Map // of *dialects.Dialect to a function that runs once
-
-func libraryOf(d *dialects.Dialect) *library {
-	open, ok := libraries.Load(d)
-	if !ok {
-		open, _ = libraries.LoadOrStore(d, sync.OnceValue(func() *library { return newLibrary(d) }))
-	}
-	return open.(func() *library)()
-}
+var libraryOf = dialects.OnceValue(newLibrary)
 
 func newLibrary(d *dialects.Dialect) *library {
 	l := &library{d, map[string]*template{}}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -37,4 +38,22 @@ func DecodeFacts(text []byte, facts any) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	return decoder.Decode(facts)
+}
+
+// OnceValue returns read, such that it runs only once for each dialect.
+func OnceValue[T any](read func(*Dialect) T) func(*Dialect) T {
+	var results sync.Map // of *Dialect to a function that runs once
+	return func(d *Dialect) T {
+		result, ok := results.Load(d)
+		if !ok {
+			result, _ = results.LoadOrStore(d, sync.OnceValue(func() T { return read(d) }))
+		}
+		return result.(func() T)()
+	}
+}
+
+// OnceValues is [OnceValue] for a function that can fail.
+func OnceValues[T any](read func(*Dialect) (T, error)) func(*Dialect) (T, error) {
+	once := OnceValue(func(d *Dialect) func() (T, error) { return sync.OnceValues(func() (T, error) { return read(d) }) })
+	return func(d *Dialect) (T, error) { return once(d)() }
 }

@@ -44,6 +44,7 @@ A project with errors gets a report too, and exit status 1.`,
 
 func (c *reportCommand) run(cmd *cobra.Command) error {
 	heap.Adopt(heap.Frugal) // a report holds on to a whole compile while it makes as much again
+	go htmlreport.Prepare()
 	stop := showProgress(cmd.ErrOrStderr(), &c.options)
 	result := compiler.Compile(c.options)
 	path, err := c.write(cmd.OutOrStdout(), result)

@@ -29,6 +29,7 @@ What would not mean the same there is refused, and then nothing is printed.`,
 			if dialect == "" {
 				return usageError("say which dialect to translate for, as in --dialect duckdb")
 			}
+			go transpile.Prepare()
 			var err error
 			if options.Dialect, err = dialects.Lookup(dialect); err != nil {
 				return reportUsage(cmd, format, err)

@@ -98,6 +98,9 @@ func Script(text source.Text, options Options) (source.Text, source.Diagnostics)
 // A translation is the work on one text.
 type translation struct{ bind.Context }
 
+// Prepare reads what is known of PostgreSQL, which the first translation would otherwise do.
+func Prepare() { pgtype.System().Functions() }
+
 func begin(text source.Text, options Options) (translation, []sql.Range) {
 	t := translation{bind.Context{
 		Dialect:     options.Dialect,

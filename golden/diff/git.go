@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"drydock/compiler"
 	"drydock/compiler/load/environ"
@@ -31,19 +32,21 @@ type commit struct {
 // `git diff`, "ref..." is the commit at which HEAD branched from ref.
 func findCommit(ctx context.Context, dir, ref string) (commit, error) {
 	c := commit{ctx: ctx, top: dir}
-	top, err := c.git("rev-parse", "--show-toplevel")
-	if err != nil {
-		return c, source.Errorf(source.Span{}, compiler.CodeUsage, "cannot read a git repository at %s: %v", dir, err).
+	name, branched := strings.CutSuffix(ref, "...")
+	var top string
+	var topErr error
+	var asking sync.WaitGroup
+	asking.Go(func() { top, topErr = c.git("rev-parse", "--show-toplevel") })
+	id, err := c.git("rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
+	if asking.Wait(); topErr != nil {
+		return c, source.Errorf(source.Span{}, compiler.CodeUsage, "cannot read a git repository at %s: %v", dir, topErr).
 			WithHint("install git, and run this in a checkout; or compare with a record, using `drydock golden check`")
 	}
-	name, branched := strings.CutSuffix(ref, "...")
 	if base, _, isRange := strings.Cut(name, ".."); isRange {
 		return c, source.Errorf(source.Span{}, compiler.CodeUsage, "%q is a range, but the other side is always the working tree", ref).
 			WithHint(`write %s, or %[1]s... for where this branch left it`, cmp.Or(base, "HEAD"))
 	}
-	c.top = ospath.Real(top)
-	c.id, err = c.git("rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
-	if err == nil && branched {
+	if c.top, c.id = ospath.Real(top), id; err == nil && branched {
 		c.id, err = c.git("merge-base", c.id, "HEAD")
 	}
 	if err != nil {

@@ -127,16 +127,10 @@ type System struct {
 	functions                       func() map[string]*Function
 }
 
-var systems sync.Map // by dialect
+var systemOf = dialects.OnceValue(newSystem)
 
 // For returns the system of a dialect, whose files it reads on first use.
-func For(dialect *dialects.Dialect) *System {
-	load, ok := systems.Load(dialect)
-	if !ok {
-		load, _ = systems.LoadOrStore(dialect, sync.OnceValue(func() *System { return newSystem(dialect) }))
-	}
-	return load.(func() *System)()
-}
+func For(dialect *dialects.Dialect) *System { return systemOf(dialect) }
 
 // must stops at a fault in the embedded data, which this package's tests read in full.
 func must(err error) {

@@ -118,12 +118,12 @@ func New(p *project.Project, run Run, parsed *ParseMemo, stop <-chan struct{}) (
 }
 
 func (e *Engine) newDialectContext(dialect *dialects.Dialect, quoting dialects.Policy, target value.Value) (*dialectContext, error) {
-	index, err := macros.New(e.project, dialect)
+	flags, _ := interpolate.Value(e.project.Flags).(*value.Dict)
+	adapter, err := api.New(dialect, api.Options{Database: e.project.Target.Database, Quoting: quoting, Flags: flags})
 	if err != nil {
 		return nil, err
 	}
-	flags, _ := interpolate.Value(e.project.Flags).(*value.Dict)
-	adapter, err := api.New(dialect, api.Options{Database: e.project.Target.Database, Quoting: quoting, Flags: flags})
+	index, err := macros.New(e.project, dialect)
 	return &dialectContext{dialect, index, adapter, target}, err
 }
 

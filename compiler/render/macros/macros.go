@@ -7,6 +7,7 @@
 package macros
 
 import (
+	"cmp"
 	"io/fs"
 	"iter"
 	"maps"
@@ -73,15 +74,16 @@ type Index struct {
 
 // New returns the index of p's macros over the built-in ones of dialect.
 func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
+	replaceable, readErr := replaceableOf(dialect) // first, since [Prepare] may be busy with the other
 	builtins, err := builtinsOf(dialect)
-	if err != nil {
+	if err = cmp.Or(err, readErr); err != nil {
 		return nil, err
 	}
 	index := &Index{
 		project:  p,
 		prefixes: dialect.DispatchPrefixes(),
 		searched: dialect.SearchedPrefixes(),
-		packages: map[string]Set{Builtin: builtins.macros},
+		packages: map[string]Set{Builtin: builtins},
 	}
 	for _, pkg := range p.Packages {
 		own := make(Set, len(pkg.Macros))
@@ -90,10 +92,10 @@ func New(p *project.Project, dialect *dialects.Dialect) (*Index, error) {
 		}
 		index.packages[pkg.Name] = own
 	}
-	index.shared = maps.Clone(builtins.macros)
+	index.shared = maps.Clone(builtins)
 	maps.Copy(index.shared, index.packages[p.Root.Name])
 	index.variants = sync.OnceValue(index.findVariants)
-	index.findReplacements(builtins.replaceable)
+	index.findReplacements(replaceable)
 	return index, nil
 }
 
@@ -102,23 +104,7 @@ func Prepare(dialect *dialects.Dialect) {
 	_, _ = builtinsOf(dialect) // New reports the error
 }
 
-var scans sync.Map // of *dialects.Dialect to a function that runs once
-
-// builtins are a dialect's macros, and the uses of those that a project can replace.
-type builtins struct {
-	macros      Set
-	replaceable map[string][]Replacement
-}
-
-func builtinsOf(dialect *dialects.Dialect) (builtins, error) {
-	scan, _ := scans.LoadOrStore(dialect, sync.OnceValues(func() (found builtins, err error) {
-		if found.macros, err = scanBuiltins(dialect); err == nil {
-			found.replaceable, err = readReplaceable(dialect)
-		}
-		return found, err
-	}))
-	return scan.(func() (builtins, error))()
-}
+var builtinsOf, replaceableOf = dialects.OnceValues(scanBuiltins), dialects.OnceValues(readReplaceable)
 
 // scanBuiltins reads the dialect's folders from base down, so that the nearest definition wins.
 func scanBuiltins(dialect *dialects.Dialect) (Set, error) {

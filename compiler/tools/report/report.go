@@ -17,6 +17,7 @@ import (
 	"encoding/json"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/flosch/pongo2/v6"
 
@@ -33,7 +34,7 @@ var assets embed.FS
 // Write writes the page for the result of [compiler.Compile]. It shows as much
 // as there is: if the project could not be loaded, only why.
 func Write(w io.Writer, result *compiler.Result) error {
-	template, err := pongo2.FromString(asset("report.html"))
+	page, err := readPage()
 	if err != nil {
 		return err
 	}
@@ -46,11 +47,7 @@ func Write(w io.Writer, result *compiler.Result) error {
 	if err != nil {
 		return err
 	}
-	style := asset("report.css")
-	script := asset("dom.js", "project.js", "search.js", "layout.js", "camera.js", "diagram.js", "listing.js", "views.js", "columns.js", "visits.js", "main.js")
 	variables := pongo2.Context{
-		"style": style, "styleHash": policyHash(style),
-		"script": script, "scriptHash": policyHash(script),
 		"findings": found.list, "faults": found.faults(),
 		"outline":  string(outline),
 		"listings": packListings(result, shown, found), "perBlock": perBlock,
@@ -59,7 +56,25 @@ func Write(w io.Writer, result *compiler.Result) error {
 	if result.Project != nil {
 		variables["project"], variables["target"], variables["dialect"] = result.Project.Root.Name, result.Project.Target.Name, result.Dialect.String()
 	}
-	return template.ExecuteWriter(variables, w)
+	return page.template.ExecuteWriter(variables.Update(page.assets), w)
+}
+
+// A page is the part of a report that is the same for every project.
+type page struct {
+	template *pongo2.Template
+	assets   pongo2.Context
+}
+
+var readPage = sync.OnceValues(func() (page, error) {
+	template, err := pongo2.FromString(asset("report.html"))
+	style := asset("report.css")
+	script := asset("dom.js", "project.js", "search.js", "layout.js", "camera.js", "diagram.js", "listing.js", "views.js", "columns.js", "visits.js", "main.js")
+	return page{template, pongo2.Context{"style": style, "styleHash": policyHash(style), "script": script, "scriptHash": policyHash(script)}}, err
+})
+
+// Prepare does the part of [Write] that needs no result.
+func Prepare() {
+	_, _ = readPage() // Write reports the error
 }
 
 // asset returns the named files of the page, joined. Line endings become those
