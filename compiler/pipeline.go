@@ -20,6 +20,7 @@ import (
 	"drydock/compiler/render/warehouse"
 	"drydock/dialects"
 	"drydock/internal/files"
+	"drydock/internal/heap"
 	"drydock/internal/parallel"
 	"drydock/parser/source"
 )
@@ -138,6 +139,7 @@ func (p *pipeline) load(now *clock, system files.System) {
 
 // prepare does early what later stages would do on first use, since looking for files leaves a core idle.
 func (s scope) prepare(d *dialects.Dialect) {
+	heap.GrowStack()
 	macros.Prepare(d)
 	if s == allCompiled {
 		types.For(d).Functions() // which reads the signatures

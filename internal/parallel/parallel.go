@@ -24,7 +24,10 @@ func Each(n int, job func(i int)) {
 	}
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), n) - 1 {
-		workers.Go(work)
+		workers.Go(func() {
+			heap.GrowStack()
+			work()
+		})
 	}
 	work()
 	workers.Wait()

@@ -5,4 +5,7 @@ package tuned
 
 import "drydock/internal/heap"
 
-func init() { heap.Tune() }
+func init() {
+	heap.Tune()
+	heap.GrowStack()
+}
