@@ -69,8 +69,9 @@ type Engine struct {
 	native   *dialectContext
 	postgres func() (*dialectContext, error) // for queries that are transpiled
 
-	namers       map[string]*graph.Node
-	plainAliases *template.Macro
+	namers map[string]*graph.Node
+	// These change nothing for a node with no alias, or no where, and so are not worth a call for each. See [undirected].
+	plainAliases, plainFilter *template.Macro
 
 	parsed *ParseMemo // may be nil
 	stop   <-chan struct{}
@@ -113,7 +114,7 @@ func New(p *project.Project, run Run, parsed *ParseMemo, stop <-chan struct{}) (
 	if e.native, err = e.newDialectContext(p.Target.Dialect, p.Quoting, p.Target.Value); err != nil {
 		return nil, err
 	}
-	e.plainAliases = plainAliasMacro(e.native.macros)
+	e.plainAliases, e.plainFilter = undirected(e.native.macros, "generate_alias_name"), undirected(e.native.macros, filterMacro)
 	return e, nil
 }
 
@@ -125,6 +126,15 @@ func (e *Engine) newDialectContext(dialect *dialects.Dialect, quoting dialects.P
 	}
 	index, err := macros.New(e.project, dialect)
 	return &dialectContext{dialect, index, adapter, target}, err
+}
+
+// undirected returns a built-in macro that dispatches, or nil if the project has redirected it.
+func undirected(index *macros.Index, name string) *template.Macro {
+	builtins := index.Package(macros.Builtin)
+	if chosen, _ := index.Dispatch(builtins.Only(), name, macros.Builtin); chosen != builtins["default__"+name] {
+		return nil
+	}
+	return builtins[name]
 }
 
 // Macros returns the macros of the project for its target's dialect.

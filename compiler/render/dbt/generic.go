@@ -12,6 +12,9 @@ import (
 	"drydock/parser/source"
 )
 
+// filterMacro applies a test's config "where" to the relation that it tests.
+const filterMacro = "get_where_subquery"
+
 // testMacros returns the macros among which a generic test's own is looked up.
 func testMacros(index *macros.Index, n *graph.Node) macros.Scope {
 	if n.Test.Namespace != "" {
@@ -67,10 +70,11 @@ func (c *context) testArgument(argument project.Argument) (value.Value, error) {
 		return argument.Value, nil
 	case "model":
 		tested, err := c.testedRelation()
-		if err != nil {
-			return nil, err
+		// Parsing has to list the macro among those that the test calls.
+		if err != nil || !c.parsing() && !c.node.Config.IsSet("where") && c.visible.Get(filterMacro) == c.plainFilter {
+			return tested, err
 		}
-		return c.call("get_where_subquery", value.Positional(tested))
+		return c.call(filterMacro, value.Positional(tested))
 	}
 	return c.renderNested(argument.Value, argument.Span)
 }

@@ -70,17 +70,6 @@ func namersOf(p *project.Project) map[string]*graph.Node {
 	return namers
 }
 
-// plainAliasMacro returns our generate_alias_name unless the project has redirected it. It
-// gives a node with no alias its default one, which is not worth a call for every node.
-func plainAliasMacro(index *macros.Index) *template.Macro {
-	const name = "generate_alias_name"
-	builtins := index.Package(macros.Builtin)
-	if chosen, _ := index.Dispatch(builtins.Only(), name, macros.Builtin); chosen != builtins["default__"+name] {
-		return nil
-	}
-	return builtins[name]
-}
-
 // A nameKey is all that a generated name depends on, unless its macro looks at the node.
 type nameKey struct {
 	macro  *template.Macro

@@ -35,8 +35,11 @@ const (
 // A list is texts with a NUL between them, which no file's name holds.
 type list []byte
 
-func listOf(texts []string) list { return list(strings.Join(texts, "\x00")) }
-func (l list) texts() []string   { return strings.Split(string(l), "\x00") }
+func listOf(texts []string) list {
+	joined := strings.Join(texts, "\x00")
+	return unsafe.Slice(unsafe.StringData(joined), len(joined)) // no list is ever changed
+}
+func (l list) texts() []string { return strings.Split(string(l), "\x00") }
 
 // A notingSystem notes what is read through it.
 type notingSystem struct {

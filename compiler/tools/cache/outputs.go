@@ -7,6 +7,7 @@ import (
 	"drydock/compiler/emit/plan"
 	"drydock/compiler/graph/manifest"
 	"drydock/internal/output"
+	"drydock/internal/parallel"
 )
 
 // outputs is the files of the target folder that a compile speaks for, and the digest of their checksums.
@@ -22,9 +23,9 @@ func outputsOf(dir string, layout manifest.Layout, written []output.File) output
 	if layout.Size > 0 {
 		paths, sums = append(paths, manifest.FileName), append(sums, layout.Checksum)
 	}
-	for _, file := range written {
-		paths, sums = append(paths, file.Path), append(sums, output.ChecksumOf(file.Text))
-	}
+	others := len(paths)
+	paths, sums = append(paths, make([]string, len(written))...), append(sums, make([]output.Checksum, len(written))...)
+	parallel.Runs(len(written), func(i int) { paths[others+i], sums[others+i] = written[i].Path, output.ChecksumOf(written[i].Text) })
 	return outputs{listOf(paths), combined(sums)}
 }
 
