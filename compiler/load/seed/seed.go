@@ -70,7 +70,7 @@ type Column struct {
 	field int // index in the file's rows
 	// What spares most cells a second look.
 	nullsEmpty bool // every null is an empty cell
-	canonical  bool // every other value is a number, written as its [Value.Text]
+	canonical  bool // every other value is written as its [Value.Text]
 }
 
 // A Value is one cell, in the form that its column's [Kind] describes.

@@ -3,6 +3,7 @@ package seed
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"drydock/compiler/jinja/value/pystr"
 	"drydock/parser/sheet"
@@ -81,17 +82,17 @@ func (s *survey) addColumn(cells *sheet.Index, column int, delimiter rune) {
 // addForm notes how a value is written, and says why it is doubtful, if it is.
 func (s *survey) addForm(text, trimmed string, delimiter rune) (doubt string) {
 	var n number
-	found := formText
+	found, spelled := formText, false
 	if n.parse(trimmed) {
-		found, doubt = formNumber, s.addNumber(&n, text, delimiter)
+		found, doubt, spelled = formNumber, s.addNumber(&n, text, delimiter), true // as far as addNumber says
 	} else if strings.EqualFold(trimmed, "true") || strings.EqualFold(trimmed, "false") {
-		found = formBoolean
+		found, spelled = formBoolean, text == "true" || text == "false"
 	} else if _, timeForm, ok := parseTime(trimmed); ok {
-		found = timeForm
+		found, spelled = timeForm, timeForm == formDate && len(text) == len(time.DateOnly) && text == trimmed
 	} else if isLocalDate(trimmed) {
 		found, doubt = formLocalDate, doubtDate
 	}
-	s.form, s.respelled = s.form.with(found), s.respelled || found != formNumber
+	s.form, s.respelled = s.form.with(found), s.respelled || !spelled
 	return doubt
 }
 

@@ -1,6 +1,7 @@
 package seed
 
 import (
+	"strconv"
 	"strings"
 	"time"
 )
@@ -9,6 +10,9 @@ import (
 func parseTime(text string) (time.Time, form, bool) {
 	if len(text) < len("2006-1-2") || !isDigit(text[0]) {
 		return time.Time{}, formText, false
+	}
+	if day, ok := plainDate(text); ok {
+		return day, formDate, true
 	}
 	found, layouts := formDate, []string{"2006-1-2"}
 	switch {
@@ -25,6 +29,21 @@ func parseTime(text string) (time.Time, form, bool) {
 		}
 	}
 	return time.Time{}, formText, false
+}
+
+// plainDate reads a day such as 2024-01-31, as most are written, in a fraction of the time that [time.Parse] takes.
+func plainDate(text string) (time.Time, bool) {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' || !isDigit(text[5]) {
+		return time.Time{}, false
+	}
+	year, _ := strconv.Atoi(text[:4]) // zero if it is no number
+	month, _ := strconv.Atoi(text[5:7])
+	day, _ := strconv.Atoi(text[8:])
+	const shortestMonth = 28 // later days are left to package time
+	if year < 1 || month < 1 || month > 12 || !isDigit(text[8]) || day < 1 || day > shortestMonth {
+		return time.Time{}, false
+	}
+	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC), true
 }
 
 var isoLayouts = [...]string{
