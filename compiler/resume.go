@@ -20,7 +20,7 @@ type LastCompile struct {
 }
 
 // Resume is [Compile]. If only queries have been edited since the last compile, it parses those and what the selected nodes read.
-// Other nodes in the result's graph and warehouse are then only sketches. It returns nil if it finds too late that they will not do.
+// In the lists of the result's graph, other nodes are then only sketches. It returns nil if it finds too late that those will not do.
 func Resume(options Options, last LastCompile) *Result {
 	p := &pipeline{options: options, scope: allCompiled, history: &project.History{Changed: last.Changed}}
 	r := resumption{pipeline: p}
@@ -58,9 +58,10 @@ func (r *resumption) compile() *Result {
 	l.Graph.ParseOnDemand(r.parseLater)
 	l.Graph.Deepen(l.choose().Selected)
 	result := l.compileAll()
-	if result.resumedFrom = r.earlier; r.misled {
+	if r.misled {
 		return nil
 	}
+	result.resumedFrom = r.earlier
 	return result
 }
 

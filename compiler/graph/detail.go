@@ -40,6 +40,7 @@ func (g *Graph) NamesOnly() *Graph {
 }
 
 // Whole returns g with every node [Full], to a reader of more than the sketches of nodes that it does not look up.
+// Their Children may still be sketches.
 func (g *Graph) Whole() *Graph {
 	if g.deepener == nil {
 		return g
@@ -90,14 +91,18 @@ func (d *deepener) lookUp(n *Node) *Node {
 func (d *deepener) deepen(nodes []*Node) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	made, sketches := map[*Node]*Node{}, []*Node(nil)
+	seen, made := map[*Node]bool{nil: true}, map[*Node]*Node{}
+	var sketches []*Node
 	for queue := slices.Clone(nodes); len(queue) > 0; queue = queue[1:] {
-		if n := queue[0]; n != nil && d.version(n) == nil && made[n] == nil {
-			if made[n], queue = n, append(append(queue, n.Attached), n.Parents...); n.Detail == Sketched {
-				sketches = append(sketches, n)
-			} else {
-				made[n] = new(*n)
-			}
+		n := queue[0]
+		if seen[n] || d.version(n) != nil {
+			continue
+		}
+		seen[n], queue = true, append(append(queue, n.Attached), n.Parents...)
+		if n.Detail == Sketched {
+			sketches = append(sketches, n)
+		} else {
+			made[n] = new(*n)
 		}
 	}
 	for i, n := range d.parse(sketches) {

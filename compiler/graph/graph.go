@@ -3,8 +3,8 @@
 // Start with [New]. It resolves every reference as dbt does, reports those
 // that are wrong, and orders the nodes. A node at fault is marked Broken and
 // stays, so that the others still compile; the edges of a cycle are removed, so
-// every walk ends. A [Graph] never changes, and any number of goroutines may
-// share it.
+// every walk ends. Once it is shared, a [Graph] never changes, so any number of
+// goroutines may use it.
 package graph
 
 import (

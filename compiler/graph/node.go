@@ -53,7 +53,7 @@ type Links struct {
 	Index int
 	// Position is that in [Graph.All].
 	Position int
-	// Parents is in dbt's order of depends_on, and Children in order of Index.
+	// Parents is in dbt's order of depends_on, and Children in order of Index. Children may have less [Detail] than the node.
 	Parents, Children []*Node
 	// Cyclic holds the parents that were taken out of Parents because they close a cycle.
 	Cyclic []*Node

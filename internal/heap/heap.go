@@ -1,6 +1,6 @@
 // Package heap suits Go's garbage collector to a command that keeps much of what it allocates.
 //
-// It does nothing until a program calls [Tune], since these settings are the whole process's.
+// It changes no setting until a program calls [Tune], since these settings are the whole process's.
 package heap
 
 import (

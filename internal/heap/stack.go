@@ -5,9 +5,11 @@ package heap
 //
 //go:noinline
 func GrowStack() {
-	var frame [48 << 10]byte
+	var frame largeFrame
 	keep(&frame)
 }
 
+type largeFrame [48 << 10]byte
+
 //go:noinline
-func keep(*[48 << 10]byte) {}
+func keep(*largeFrame) {}

@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"drydock/internal/lazyregexp"
 )
 
 // maxNumberLength is Python's own bound on the digits of an integer. Longer
@@ -15,7 +16,7 @@ import (
 const maxNumberLength = 4300
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) })
+	return lazyregexp.New(`^(?:` + pattern + `)$`)
 }
 
 // These follow the YAML 1.1 type repository, as narrowed by PyYAML.

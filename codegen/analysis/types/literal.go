@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"drydock/internal/lazyregexp"
 )
 
 // Null returns the value of NULL.
@@ -88,9 +88,7 @@ func (s *System) TypedLiteral(t *Type, text string) *Type {
 }
 
 // clockText matches a date, a time or both, and gives the fraction of a second and the zone.
-var clockText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d+-\d+-\d+)? ?(?:\d+:\d+(?::\d+(?:\.(\d+))?)?)?\s*([-+A-Za-z].*)?$`)
-})
+var clockText = lazyregexp.New(`^(?:\d+-\d+-\d+)? ?(?:\d+:\d+(?::\d+(?:\.(\d+))?)?)?\s*([-+A-Za-z].*)?$`)
 
 // maxStringLength is the longest that has a type with a size on every engine that gives it one.
 const maxStringLength = 4000

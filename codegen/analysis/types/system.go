@@ -127,10 +127,10 @@ type System struct {
 	functions                       func() map[string]*Function
 }
 
-var systemOf = dialects.OnceValue(newSystem)
+var systems = dialects.OnceValue(newSystem)
 
 // For returns the system of a dialect, whose files it reads on first use.
-func For(dialect *dialects.Dialect) *System { return systemOf(dialect) }
+func For(dialect *dialects.Dialect) *System { return systems(dialect) }
 
 // must stops at a fault in the embedded data, which this package's tests read in full.
 func must(err error) {

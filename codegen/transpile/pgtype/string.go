@@ -1,13 +1,12 @@
 package pgtype
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"drydock/internal/lazyregexp"
 	"drydock/parser/sql"
 )
 
@@ -38,10 +37,8 @@ func ReadString(written string) (value string, ok bool) {
 
 // A run of four-digit escapes is one match, since two of them may make one character.
 var (
-	backslashEscapes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)''|(\\u[[:xdigit:]]{4})+|\\(U[[:xdigit:]]{8}|x[[:xdigit:]]{1,2}|[0-7]{1,3}|.|$)`)
-	})
-	unicodeEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`''|\\\\|(\\[[:xdigit:]]{4})+|\\\+[[:xdigit:]]{6}`) })
+	backslashEscapes = lazyregexp.New(`(?s)''|(\\u[[:xdigit:]]{4})+|\\(U[[:xdigit:]]{8}|x[[:xdigit:]]{1,2}|[0-7]{1,3}|.|$)`)
+	unicodeEscapes   = lazyregexp.New(`''|\\\\|(\\[[:xdigit:]]{4})+|\\\+[[:xdigit:]]{6}`)
 )
 
 const invalidText = "\xff"

@@ -16,7 +16,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -114,16 +113,10 @@ type file struct {
 	Untyped    yaml.Node `yaml:"untyped"`
 }
 
-var sets sync.Map // by dialect name, of func() (*Set, error)
+var setOf = dialects.OnceValues(load)
 
 // For returns the rules of a dialect, which it reads on first use.
-func For(dialect *dialects.Dialect) (*Set, error) {
-	entry, ok := sets.Load(dialect.Name)
-	if !ok {
-		entry, _ = sets.LoadOrStore(dialect.Name, sync.OnceValues(func() (*Set, error) { return load(dialect) }))
-	}
-	return entry.(func() (*Set, error))()
-}
+func For(dialect *dialects.Dialect) (*Set, error) { return setOf(dialect) }
 
 func load(dialect *dialects.Dialect) (*Set, error) {
 	s := &Set{

@@ -2,15 +2,14 @@ package lower
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/project"
 	"drydock/dialects"
+	"drydock/internal/lazyregexp"
 	"drydock/parser/source"
 )
 
@@ -46,9 +45,7 @@ func (l *lowerer) contractColumns() []ir.Column {
 }
 
 // sizedType matches a number or a time that has a size, and captures any scale.
-var sizedType = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\w*(?:dec|num|time)\w*\s*\(\s*\d+\s*(?:,\s*(\d+)\s*)?\)[\w ]*$`)
-})
+var sizedType = lazyregexp.New(`(?i)^\w*(?:dec|num|time)\w*\s*\(\s*\d+\s*(?:,\s*(\d+)\s*)?\)[\w ]*$`)
 
 // rounded returns a select list that rounds as the first build did, or nil if nothing has a size.
 // It is nil too if the query's columns are unknown, since the list would hide one that the contract lacks.

@@ -2,16 +2,15 @@ package lower
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/config"
 	"drydock/dialects"
+	"drydock/internal/lazyregexp"
 	"drydock/parser/sql"
 )
 
@@ -103,9 +102,7 @@ const volatileFunctions = " now current_timestamp localtimestamp current_date cu
 	" sysutcdatetime random rand uuid gen_random_uuid generate_uuid uuid_string newid nextval "
 
 // runLiteral matches what run_started_at and invocation_id leave in a string.
-var runLiteral = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-})
+var runLiteral = lazyregexp.New(`\d{4}-\d\d-\d\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 func isStamp(expression *sql.Expr, literals bool) bool {
 	volatile, readsRows := false, false

@@ -2,14 +2,13 @@ package unittest
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"drydock/compiler/jinja/pylib"
 	"drydock/compiler/jinja/value"
+	"drydock/internal/lazyregexp"
 )
 
 // constant returns cell in SQL, for a column whose type may be unknown.
@@ -87,7 +86,7 @@ func (f form) widen(other form) form {
 }
 
 // plainNumber takes a leading zero for the mark of a code, which is text.
-var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`) })
+var plainNumber = lazyregexp.New(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
 
 // formOf reads numbers and truth values out of strings only with inText, as for CSV, which has nothing else.
 func formOf(cell value.Value, inText bool) form {

@@ -134,7 +134,7 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 	if run.Layout != nil {
 		*run.Layout = Layout{Places: make([]Place, len(g.All))}
 	}
-	sections, macros := sectionsOf(g.NamesOnly()), indexMacros(g.Project)
+	sections, macros := sectionsOf(g.NamesOnly()), indexMacros(g.Project) // a look-up would give a copy of a node in All
 	linked := slices.Concat(g.Nodes, slices.DeleteFunc(slices.Clone(sections["nodes"]), func(n *graph.Node) bool { return !n.Orphan }))
 	pieces := []piece{func(d *describer) {
 		d.open("", false)

@@ -127,7 +127,7 @@ func (l *loader) listPostponable(schemas []*file, byName index) {
 func (f *file) standsAlone(byName index) bool {
 	isEntangled := func(p *patch) bool {
 		named := byName[p.name]
-		return p.definedIn != "" || len(named) != 1 || named[0].Properties != p.properties || named[0].isFixture
+		return !p.properties.Version.IsZero() || len(named) != 1 || named[0].Properties != p.properties || named[0].isFixture
 	}
 	isOther := func(r *Resource) bool { return r.Test == nil && r.Source == nil }
 	return len(f.Diagnostics)+len(f.schema.macros)+len(f.schema.unitTests) == 0 &&

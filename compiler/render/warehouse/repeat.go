@@ -2,14 +2,13 @@ package warehouse
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"drydock/codegen/ir"
 	"drydock/compiler/graph"
+	"drydock/internal/lazyregexp"
 )
 
 // minRepeated is the least number of batches that is worth a [ir.Repeat].
@@ -83,9 +82,7 @@ type place struct {
 	ir.Mark
 }
 
-var writtenTime = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d{4}([-/]?)\d\d[-/]?\d\d(?:([ T])\d\d)?`)
-})
+var writtenTime = lazyregexp.New(`\d{4}([-/]?)\d\d[-/]?\d\d(?:([ T])\d\d)?`)
 
 // find notes the times in text that another batch's text does not have.
 func (t *openTimes) find(text, other string) {

@@ -113,8 +113,9 @@ func (s sealed) lock(variables []string) (cipher.AEAD, error) {
 		return nil, err
 	}
 	o, env := s.options, s.options.Env
-	o.Env, o.Files, o.Progress = nil, nil, nil // so that any other option counts
-	key := fmt.Appendf(nil, "%q %q %d %d %#v\n", []string{program, home, s.name, s.style}, variables, built.Size(), built.ModTime().UnixNano(), o)
+	o.Env, o.Files, o.Progress = nil, nil, nil // so that any other option that is a plain value counts
+	// Only %#v quotes texts, and only %v shows a time's zone.
+	key := fmt.Appendf(nil, "%q %q %d %d %#v %[5]v\n", []string{program, home, s.name, s.style}, variables, built.Size(), built.ModTime().UnixNano(), o)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		if strings.HasPrefix(name, "DBT_") || slices.Contains(alwaysRead, name) || slices.Contains(variables, name) {
 			key = fmt.Appendf(key, "%q=%q\n", name, env[name])

@@ -2,13 +2,12 @@ package client
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"drydock/compiler/render/live"
+	"drydock/internal/lazyregexp"
 )
 
 // shifted returns err, with any offset moved by so many bytes.
@@ -21,13 +20,9 @@ func shifted(err error, by int) error {
 
 var (
 	// excerpt is how PostgreSQL and DuckDB point, and may be followed by the whole text of a nested query.
-	excerpt = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\n*(LINE (\d+): )([^\n]*)\n( *)\^|\nQUERY:  .*|\nCONTEXT:  PL/pgSQL function.*|\nCONTEXT:  SQL statement.*`)
-	})
+	excerpt = lazyregexp.New(`(?s)\n*(LINE (\d+): )([^\n]*)\n( *)\^|\nQUERY:  .*|\nCONTEXT:  PL/pgSQL function.*|\nCONTEXT:  SQL statement.*`)
 	// place is how other engines do. The number after "pos" or "position" counts from zero.
-	place = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bline (\d+)(:|,? pos | at position |, column )(\d+)|\bat \[(\d+):(\d+)\]`)
-	})
+	place = lazyregexp.New(`(?i)\bline (\d+)(:|,? pos | at position |, column )(\d+)|\bat \[(\d+):(\d+)\]`)
 )
 
 // engineError returns an engine's message about a statement, with the place that it points to taken out of the text.

@@ -1,11 +1,10 @@
 package editor
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"drydock/compiler/load/project"
+	"drydock/internal/lazyregexp"
 	"drydock/parser/jinja"
 	"drydock/parser/source"
 )
@@ -26,7 +25,7 @@ type argument struct {
 	literal source.Span
 }
 
-var callHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:(\w+)\.)?([A-Za-z_]\w*)\s*\(`) })
+var callHead = lazyregexp.New(`(?:(\w+)\.)?([A-Za-z_]\w*)\s*\(`)
 
 // maxCallBytes bounds the search for the end of a call, which may have none.
 const maxCallBytes = 16 << 10

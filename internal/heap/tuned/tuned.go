@@ -1,6 +1,6 @@
-// Package tuned calls [heap.Tune] for a command that imports it.
+// Package tuned calls [heap.Tune] and [heap.GrowStack] for a command that imports it.
 //
-// That takes a collection, which is quicker before most other packages have filled the heap than at the start of main.
+// Tuning takes a collection, which is quicker before most other packages have filled the heap than at the start of main.
 package tuned
 
 import "drydock/internal/heap"

@@ -3,13 +3,12 @@ package datetime
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"drydock/compiler/jinja/value"
+	"drydock/internal/lazyregexp"
 )
 
 // String is Python's str(m).
@@ -112,10 +111,8 @@ func (m Moment) Repr() string {
 }
 
 // isoPattern has a group for each of fieldNames, and one for the offset.
-var isoPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{4})-(\d\d)-(\d\d)` +
-		`(?:.(\d\d)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)?(Z|[+-]\d\d(?::?\d\d(?::?\d\d(?:\.\d+)?)?)?)?)?$`)
-})
+var isoPattern = lazyregexp.New(`^(\d{4})-(\d\d)-(\d\d)` +
+	`(?:.(\d\d)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)?(Z|[+-]\d\d(?::?\d\d(?::?\d\d(?:\.\d+)?)?)?)?)?$`)
 
 // parseISO also takes the "Z" and the odd fractions that Python 3.11 added.
 func parseISO(k kind, text string) (value.Value, error) {

@@ -4,14 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/jinja/value/pystr"
+	"drydock/internal/lazyregexp"
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.ReplaceAll(pattern, `\w`, `\pL\pN_`)) })
+	return lazyregexp.New(strings.ReplaceAll(pattern, `\w`, `\pL\pN_`))
 }
 
 // What Jinja takes for a link, once the text is escaped.
