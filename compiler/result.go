@@ -40,11 +40,12 @@ type Result struct {
 	options     Options
 	scope       scope
 	run         dbt.Run
-	readClock   bool              // some template did, or the Jinja in YAML
-	linked      *linked           // nil unless all selected nodes were compiled
-	resumedFrom *sketch.Graph     // nil unless some nodes may be sketches
-	byIndex     []*Node           // nil for a node that is not selected
-	draft       func() *plan.Plan // nil after a fault
+	readClock   bool                 // some template did, or the Jinja in YAML
+	linked      *linked              // nil unless all selected nodes were compiled
+	sketches    func() *sketch.Graph // nil if there are none
+	resumedFrom *sketch.Graph        // nil unless some nodes may be sketches
+	byIndex     []*Node              // nil for a node that is not selected
+	draft       func() *plan.Plan    // nil after a fault
 }
 
 // A scope says how much of the target folder a result speaks for.

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"slices"
+	"sync"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/sketch"
@@ -17,13 +18,15 @@ type LastCompile struct {
 	Sketches func() *sketch.Graph
 	// Changed is [project.History.Changed].
 	Changed func() ([]string, bool)
+	// Keeps reports whether a graph is to be sketched for the next compile.
+	Keeps func(*graph.Graph) bool
 }
 
 // Resume is [Compile]. If only queries have been edited since the last compile, it parses those and what the selected nodes read.
 // In the lists of the result's graph, other nodes are then only sketches. It returns nil if it finds too late that those will not do.
 func Resume(options Options, last LastCompile) *Result {
 	p := &pipeline{options: options, scope: allCompiled, history: &project.History{Changed: last.Changed}}
-	r := resumption{pipeline: p}
+	r := resumption{pipeline: p, keeps: last.Keeps}
 	if last.Sketches != nil {
 		p.history.Declared = func(loading *project.Project) map[string][]*project.Resource {
 			if r.earlier = last.Sketches(); r.earlier != nil {
@@ -36,7 +39,7 @@ func Resume(options Options, last LastCompile) *Result {
 		}
 	}
 	if p.load(options.readClock(), files.OrDisk(options.Files)); p.engine == nil || !p.Project.IsPartial() {
-		return link(p).compileAll()
+		return r.finish(link(p))
 	}
 	return r.compile()
 }
@@ -44,6 +47,7 @@ func Resume(options Options, last LastCompile) *Result {
 // A resumption is a pipeline with a partial project, and the sketches that it goes on from.
 type resumption struct {
 	*pipeline
+	keeps   func(*graph.Graph) bool
 	earlier *sketch.Graph
 	nodes   []*graph.Node // one for each resource
 	// misled is true if a sketch has turned out not to stand for its node, which only a fault of ours would cause.
@@ -57,11 +61,25 @@ func (r *resumption) compile() *Result {
 	}
 	l.Graph.ParseOnDemand(r.parseLater)
 	l.Graph.Deepen(l.choose().Selected)
-	result := l.compileAll()
+	result := r.finish(l)
 	if r.misled {
 		return nil
 	}
 	result.resumedFrom = r.earlier
+	return result
+}
+
+// finish compiles, and meanwhile sketches the graph, since a small selection leaves a core idle.
+func (r *resumption) finish(l *linked) *Result {
+	if l.Graph == nil || l.wrongEdges.HasErrors() || !r.keeps(l.Graph) {
+		return l.compileAll()
+	}
+	sketches := sync.OnceValue(func() *sketch.Graph { return sketch.Of(l.Graph, r.earlier) })
+	go sketches()
+	result := l.compileAll()
+	if !r.settingsRead.Expires() && !r.run.Sample.Relative && !slices.ContainsFunc(result.Diagnostics, isChance) {
+		result.sketches = sketches
+	}
 	return result
 }
 
@@ -129,11 +147,8 @@ func (r *resumption) parseLater(sketches []*graph.Node) []*graph.Node {
 // Sketches returns what lets [Resume] go on from r, which it made, or nil. They hold while dbt's own
 // environment variables stay the same, and those that [project.Project.VariablesRead] returns.
 func (r *Result) Sketches() *sketch.Graph {
-	if r.Graph == nil || r.linked.wrongEdges.HasErrors() {
+	if r.sketches == nil {
 		return nil
 	}
-	if r.linked.settingsRead.Expires() || r.run.Sample.Relative || slices.ContainsFunc(r.Diagnostics, isChance) {
-		return nil
-	}
-	return sketch.Of(r.Graph, r.resumedFrom)
+	return r.sketches()
 }

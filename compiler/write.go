@@ -80,8 +80,8 @@ func (r *Result) Write() error { return r.WriteFor(nil) }
 type Keeper interface {
 	// KeepLayout is called beside the writing of other files. The layout is empty if no manifest is written.
 	KeepLayout(*output.Folder, manifest.Layout)
-	// KeepFiles is given the queries and scripts, once everything has been written.
-	KeepFiles(*output.Folder, []output.File)
+	// KeepFiles is given the queries and scripts too, once everything has been written. KeepLayout may not have ended.
+	KeepFiles(*output.Folder, manifest.Layout, []output.File)
 }
 
 // WriteFor is [Result.Write]. If that writes the queries and scripts, it tells keeper, which may be nil.
@@ -95,7 +95,7 @@ func (r *Result) WriteFor(keeper Keeper) error {
 
 func (r *Result) writeTo(folder *output.Folder, keeper Keeper) error {
 	if r.scope == onlyParsed {
-		return r.writeManifest(folder, nil)
+		return r.writeManifest(folder, nil, func() {})
 	}
 	if err := folder.Remove(plan.FileName); err != nil || r.Warehouse == nil {
 		return err
@@ -105,8 +105,15 @@ func (r *Result) writeTo(folder *output.Folder, keeper Keeper) error {
 	}
 	// Encoding keeps one core busy while the others wait for the file system.
 	var manifestErr, planErr error
-	var encoding sync.WaitGroup
-	encoding.Go(func() { manifestErr = r.writeManifest(folder, keeper) })
+	var encoding, keeping sync.WaitGroup
+	defer keeping.Wait()
+	var layout *manifest.Layout
+	encoded := func() {}
+	if keeper != nil {
+		layout = new(manifest.Layout)
+		encoded = func() { keeping.Go(func() { keeper.KeepLayout(folder, *layout) }) }
+	}
+	encoding.Go(func() { manifestErr = r.writeManifest(folder, layout, encoded) })
 	if r.Plan != nil {
 		encoding.Go(func() { planErr = folder.Draft(plan.FileName, r.Plan.Write) })
 	}
@@ -117,7 +124,7 @@ func (r *Result) writeTo(folder *output.Folder, keeper Keeper) error {
 		err = folder.Publish(plan.FileName, err)
 	}
 	if err == nil && keeper != nil {
-		keeper.KeepFiles(folder, written)
+		keeper.KeepFiles(folder, *layout, written)
 	}
 	return err
 }

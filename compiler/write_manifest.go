@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/graph/manifest"
@@ -12,12 +11,11 @@ import (
 	"drydock/internal/output"
 )
 
-// writeManifest tells keeper, unless that is nil, where it has put each node.
-func (r *Result) writeManifest(folder *output.Folder, keeper Keeper) error {
+// writeManifest fills in layout, unless that is nil, and then calls encoded. That is before the earlier
+// manifest is replaced, which takes a while if it is large.
+func (r *Result) writeManifest(folder *output.Folder, layout *manifest.Layout, encoded func()) error {
 	if r.options.NoWriteJSON {
-		if keeper != nil {
-			keeper.KeepLayout(folder, manifest.Layout{})
-		}
+		encoded()
 		return nil
 	}
 	run := r.manifestRun(func(of *graph.Node) (string, bool) {
@@ -26,14 +24,10 @@ func (r *Result) writeManifest(folder *output.Folder, keeper Keeper) error {
 		}
 		return "", false
 	})
-	if keeper != nil {
-		run.Layout = new(manifest.Layout)
-	}
+	run.Layout = layout
 	err := folder.Draft(manifest.FileName, func(w io.Writer) error { return r.encodeManifest(w, run) })
-	var keeping sync.WaitGroup
-	defer keeping.Wait()
-	if err == nil && keeper != nil { // replacing a large file takes a while, since the old one has to be freed
-		keeping.Go(func() { keeper.KeepLayout(folder, *run.Layout) })
+	if err == nil {
+		encoded()
 	}
 	return folder.Publish(manifest.FileName, err)
 }

@@ -110,14 +110,12 @@ type attempt struct {
 	printed Printed
 
 	variables []string // that were read
-	sketched  func() *sketch.Graph
-	layout    manifest.Layout
 }
 
 // try compiles, going on from what recall finds, unless that is nil. It reports false if that turns out not to do.
 func (c *Cache) try(recall func() sketches, describe Describer) (Printed, bool) {
 	a := attempt{Cache: c, earlier: func() sketches { return sketches{} }, reader: &notingSystem{System: c.options.Files}}
-	options, last := c.options, compiler.LastCompile{Changed: a.changed}
+	options, last := c.options, compiler.LastCompile{Changed: a.changed, Keeps: c.keeps}
 	if options.Files = a.reader; recall != nil {
 		a.earlier, last.Sketches = sync.OnceValue(recall), func() *sketch.Graph { return a.earlier().graph }
 		go a.earlier()
@@ -143,14 +141,13 @@ func (a *attempt) write() error {
 	if a.result.Project.IsPartial() {
 		variables = slices.Compact(slices.Sorted(slices.Values(append(variables, a.earlier().variables...))))
 	}
-	a.variables, a.sketched = variables, sync.OnceValue(a.sketch)
-	go a.sketched()
+	a.variables = variables
 	return a.result.WriteFor(a)
 }
 
 // KeepFiles writes the note. Without one, the next compile is only slower.
-func (a *attempt) KeepFiles(folder *output.Folder, written []output.File) {
+func (a *attempt) KeepFiles(folder *output.Folder, layout manifest.Layout, written []output.File) {
 	if a.result.Repeatable() {
-		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.dir(), a.layout, written)}.pack())
+		_ = a.noteFile().seal(folder, a.variables, note{a.printed, a.reader.inputs(), outputsOf(a.dir(), layout, written)}.pack())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"drydock/compiler/graph"
 	"drydock/compiler/graph/manifest"
 	"drydock/compiler/graph/sketch"
 	"drydock/internal/output"
@@ -58,17 +59,13 @@ func (a *attempt) changed() (filenames []string, ok bool) {
 	return a.earlier().loaded.changedIn(a.loaded, answers)
 }
 
-func (a *attempt) sketch() *sketch.Graph {
-	if !a.maySketch() || a.result.Graph == nil || len(a.result.Graph.All) < a.FewestSketched {
-		return nil
-	}
-	return a.result.Sketches()
-}
+// keeps is [compiler.LastCompile.Keeps].
+func (c *Cache) keeps(g *graph.Graph) bool { return c.maySketch() && len(g.All) >= c.FewestSketched }
 
 // KeepLayout writes the sketches. Without them, the next compile is only slower.
 func (a *attempt) KeepLayout(folder *output.Folder, layout manifest.Layout) {
-	g := a.sketched()
-	if a.layout = layout; g == nil {
+	g := a.result.Sketches()
+	if g == nil {
 		_ = folder.Remove(SketchesName)
 		return
 	}
