@@ -19,6 +19,11 @@ func (b *bench) save(project synthetic.Project) string {
 	return dir
 }
 
+// fileOf returns the name of a model's file in a generated project.
+func fileOf(dir, model string) string {
+	return must(filepath.Glob(filepath.Join(dir, "models/*/*", model+".sql")))[0]
+}
+
 func (b *bench) headline() {
 	large, small := b.save(synthetic.Typical(b.models)), b.save(synthetic.Typical(5))
 	dbtTarget, target := b.folder(), b.folder()
@@ -38,7 +43,7 @@ func (b *bench) headline() {
 	warm()()
 	same, theirs := b.around(warm(), b.reference(large, 0, dbtTarget, one...))
 	row("`compile --select` one model again, both caches warm", same.String(), theirs.String(), theirs.times(same), "200")
-	query := must(filepath.Glob(filepath.Join(large, "models/*/*", synthetic.LastModel(b.models)+".sql")))[0]
+	query := fileOf(large, synthetic.LastModel(b.models))
 	original, edits := must(os.ReadFile(query)), 0
 	edited := b.median(func() cost {
 		edits++
@@ -120,7 +125,7 @@ func (b *bench) commands() {
 		}
 		state := b.folder()
 		measure(dir, 0, b.drydock, "parse", "--target-path", state)
-		edited := must(filepath.Glob(filepath.Join(dir, "models/*/*", model+".sql")))[0]
+		edited := fileOf(dir, model)
 		original := string(must(os.ReadFile(edited)))
 		check(os.WriteFile(edited, []byte(original+"limit 1"), 0o666))
 		timings = append(timings, timing{"`compile --select state:modified+`", b.cold(dir, "compile", "--select", "state:modified+", "--state", state)})

@@ -114,10 +114,7 @@ func (l *loader) listPostponable(schemas []*file, byName index) {
 		}
 	}
 	if p.IsPartial() {
-		p.postponed.byName = byName
-		for name := range p.postponed.waiting {
-			p.Postponable = append(p.Postponable, name)
-		}
+		p.Postponable = slices.AppendSeq(p.Postponable, maps.Keys(p.postponed.waiting))
 	}
 	slices.Sort(p.Postponable)
 }

@@ -111,6 +111,9 @@ func (l *loader) loadFiles() {
 		f.patchMacros(f.pkg.macros)
 	}
 	byName := indexOf(files)
+	if l.project.IsPartial() {
+		l.project.postponed.byName = byName
+	}
 	applyPatches(byName, nil, schemas)
 	declareSources(schemas)
 	declareUnitTests(files, schemas)
