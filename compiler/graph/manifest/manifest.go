@@ -14,7 +14,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"drydock/compiler/graph"
@@ -73,27 +72,6 @@ func Describe(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
 	return build(valueOptions{}, dialect, n, (*describer).nodeFields)
 }
 
-// FlatGraph returns what templates see as `graph`, frozen. Each part is made when it is first read.
-func FlatGraph(g *graph.Graph) *value.Dict {
-	flat := value.NewDict(0)
-	sections := sectionsOf(g.Whole())
-	for _, name := range []string{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries"} {
-		nodes := sections[name]
-		section := value.Deferred(func() *value.Dict {
-			byID := value.NewDict(len(nodes))
-			for _, n := range nodes {
-				if strings.HasPrefix(n.OriginalPath, "<") { // made for the command line, such as the call of run-operation
-					continue
-				}
-				byID.Put(n.ID, flatNode(g.Project.Target.Dialect, n))
-			}
-			return byID
-		})
-		flat.Put(name, section)
-	}
-	return value.Freeze(flat)
-}
-
 // nodeSections are the keys of a manifest that list enabled nodes, in dbt's order.
 var nodeSections = []string{"nodes", "sources", "exposures", "metrics", "groups", "saved_queries", "semantic_models", "unit_tests", "functions"}
 
@@ -129,6 +107,13 @@ func sectionsOf(g *graph.Graph) map[string][]*graph.Node {
 	return sections
 }
 
+func (run *Run) compiled(n *graph.Node) (string, bool) {
+	if run.Compiled == nil {
+		return "", false
+	}
+	return run.Compiled(n)
+}
+
 // Write streams the manifest of g to w.
 func Write(w io.Writer, g *graph.Graph, run Run) error {
 	if run.Layout != nil {
@@ -141,17 +126,17 @@ func Write(w io.Writer, g *graph.Graph, run Run) error {
 		d.metadata(g.Project)
 	}}
 	for _, name := range nodeSections {
-		pieces = append(pieces, byID(name, sections[name], (*describer).write)...)
+		pieces = append(pieces, byID(name, sections[name], run.textSize, (*describer).write)...)
 	}
 	pieces = slices.Concat(pieces,
-		section("macros", len(macros.all), func(d *describer, i int) { d.macro(macros.all[i], macros) }),
+		section("macros", len(macros.all), short, func(d *describer, i int) { d.macro(macros.all[i], macros) }),
 		[]piece{func(d *describer) {
 			d.docs(g.Project)
 			d.selectors(g.Project)
 		}},
 		disabled(sections["disabled"]),
-		byID("parent_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Parents) }),
-		byID("child_map", linked, func(d *describer, n *graph.Node) { d.ids(n.Children) }),
+		byID("parent_map", linked, short, func(d *describer, n *graph.Node) { d.ids(n.Parents) }),
+		byID("child_map", linked, short, func(d *describer, n *graph.Node) { d.ids(n.Children) }),
 		[]piece{func(d *describer) {
 			d.groupMap(g)
 			d.close(false)
@@ -216,7 +201,7 @@ func disabled(nodes []*graph.Node) []piece {
 		namesakes[n.ID] = append(namesakes[n.ID], n)
 	}
 	ids := slices.Sorted(maps.Keys(namesakes))
-	return section("disabled", len(ids), func(d *describer, i int) {
+	return section("disabled", len(ids), short, func(d *describer, i int) {
 		d.name(ids[i])
 		d.list("", func() {
 			for _, n := range namesakes[ids[i]] {

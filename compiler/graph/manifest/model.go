@@ -36,20 +36,6 @@ func Model(dialect *dialects.Dialect, n *graph.Node, query string) *value.Dict {
 	return model.WithShortcut(func(key string) (value.Value, bool) { return byName(n, key, ownSettings) })
 }
 
-// flatNode returns n as it stands in `graph`. Those who walk that pass over most nodes after a look at a name or a setting.
-func flatNode(dialect *dialects.Dialect, n *graph.Node) *value.Dict {
-	how := valueOptions{readOnly: true}
-	node := value.Deferred(func() *value.Dict { return build(how, dialect, n, (*describer).nodeFields) })
-	if !n.IsExecutable() {
-		return node
-	}
-	settings := value.Deferred(func() *value.Dict { return build(how, dialect, n, (*describer).configFields) })
-	value.Freeze(settings).WithShortcut(func(key string) (value.Value, bool) {
-		return n.Config.Get(key), config.CanonicalKey(key) == key
-	})
-	return node.WithShortcut(func(key string) (value.Value, bool) { return byName(n, key, func() *value.Dict { return settings }) })
-}
-
 // byName is a [value.Shortcut] for the names and the config of an executable node.
 func byName(n *graph.Node, key string, settings func() *value.Dict) (value.Value, bool) {
 	if key == "config" {

@@ -212,10 +212,7 @@ func (d *describer) code(n *graph.Node) {
 func (d *describer) compiled(n *graph.Node) {
 	d.place.Query.From = d.offset()
 	defer func() { d.place.Query.To = d.offset() }()
-	code, ok := "", false
-	if d.run.Compiled != nil {
-		code, ok = d.run.Compiled(n)
-	}
+	code, ok := d.run.compiled(n)
 	if !ok {
 		d.null("compiled_path")
 		return

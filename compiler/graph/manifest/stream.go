@@ -41,22 +41,35 @@ func stream(out io.Writer, pieces []piece, dialect *dialects.Dialect, run Run) e
 	return nil
 }
 
-func byID(key string, nodes []*graph.Node, describe func(*describer, *graph.Node)) []piece {
-	return section(key, len(nodes), func(d *describer, i int) {
+func byID(key string, nodes []*graph.Node, size func(*graph.Node) int, describe func(*describer, *graph.Node)) []piece {
+	return section(key, len(nodes), func(i int) int { return size(nodes[i]) }, func(d *describer, i int) {
 		d.name(nodes[i].ID)
 		describe(d, nodes[i])
 	})
 }
 
-// entriesPerPiece makes a piece of nodes small enough to stay in the processor's cache.
-const entriesPerPiece = 32
+// A piece of about pieceSize bytes stays in the processor's cache. An entry counts as usualSize more than its long texts.
+const pieceSize, usualSize = 128 << 10, 4 << 10
+
+// short is the size of an entry that has no long texts.
+func short[T any](T) int { return 0 }
+
+// textSize guesses how much the SQL and the columns of n add to its entry.
+func (run *Run) textSize(n *graph.Node) int {
+	const perColumn = 256
+	query, _ := run.compiled(n)
+	return len(query) + int(n.Body.End-n.Body.Start) + perColumn*len(n.Columns)
+}
 
 // section returns the pieces of an object of count entries.
-func section(key string, count int, entry func(d *describer, i int)) []piece {
-	pieces := make([]piece, max((count+entriesPerPiece-1)/entriesPerPiece, 1))
-	for p := range pieces {
-		start, end := p*entriesPerPiece, min((p+1)*entriesPerPiece, count)
-		pieces[p] = func(d *describer) {
+func section(key string, count int, size func(i int) int, entry func(d *describer, i int)) (pieces []piece) {
+	for next := 0; next < count || pieces == nil; {
+		start := next
+		for filled := 0; next < count && filled < pieceSize; next++ {
+			filled += usualSize + size(next)
+		}
+		end := next
+		pieces = append(pieces, func(d *describer) {
 			if start == 0 {
 				d.open(key, false)
 			}
@@ -66,7 +79,7 @@ func section(key string, count int, entry func(d *describer, i int)) []piece {
 			if end == count {
 				d.close(false)
 			}
-		}
+		})
 	}
 	return pieces
 }

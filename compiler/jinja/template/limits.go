@@ -2,6 +2,7 @@ package template
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"drydock/compiler/jinja/value"
@@ -42,8 +43,8 @@ const (
 
 type budget struct {
 	steps      int
-	extra      int // how many times more than the usual steps and time it may take
-	generators int // how many are waiting for each other's next item
+	extra      func() int // see [Thread.Allow]; may be nil
+	generators int        // how many are waiting for each other's next item
 
 	checkedSteps int
 	began        time.Time // at the first check, which most threads never reach
@@ -53,12 +54,13 @@ type budget struct {
 	resultBytes, checkedBytes int
 }
 
-// Allow raises the limits on steps and time by so many times, for work that grows with its input.
-func (t *Thread) Allow(extra int) { t.extra = extra }
+// Allow raises the limits on steps and time by so many times, for work that grows with its input. extra is called only past the usual limits.
+func (t *Thread) Allow(extra func() int) { t.extra = extra }
 
 // Spend implements [value.Thread].
 func (t *Thread) Spend(steps int) error {
-	if t.steps += min(steps, MaxSteps*(1+t.extra)+1); t.steps-t.checkedSteps < paceCheckInterval {
+	const mostAtOnce = math.MaxInt >> 16 // past any limit, and far from overflowing
+	if t.steps += min(steps, mostAtOnce); t.steps-t.checkedSteps < paceCheckInterval {
 		return nil
 	}
 	return t.checkPace()
@@ -73,7 +75,11 @@ func (t *Thread) checkPace() error {
 		return ErrStopped
 	default:
 	}
-	switch steps, duration := MaxSteps*(1+t.extra), MaxTime*time.Duration(1+t.extra); {
+	times := 1
+	if t.extra != nil && (t.steps > MaxSteps || !t.began.IsZero() && time.Since(t.began) > MaxTime) {
+		times += t.extra()
+	}
+	switch steps, duration := MaxSteps*times, MaxTime*time.Duration(times); {
 	case t.steps > MaxStepsAfterRunaways && t.options.Runaways != nil && t.options.Runaways.Load() >= MaxRunaways:
 		return value.LimitErrorf("this template was stopped at the limit of %d million steps, which applies once others have run away",
 			MaxStepsAfterRunaways/1_000_000).WithHint("mend the templates that passed the usual limit first")
@@ -127,6 +133,9 @@ func (t *Thread) spendOnOperand(v value.Value) error {
 
 // spendOnResult charges for making v, and refuses a string that is too long.
 func (t *Thread) spendOnResult(v value.Value) error {
+	if shared, _ := v.(*value.Dict); shared.IsFrozen() { // it was not made here, and counting its entries might build them
+		return t.Spend(1)
+	}
 	bytes, items := measure(v)
 	if err := value.CheckStringSize(bytes); err != nil {
 		return err

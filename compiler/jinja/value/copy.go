@@ -227,3 +227,6 @@ func (t *thawed) thaw(d *Dict) *Dict {
 	own.copy.later.original = d
 	return own.copy
 }
+
+// IsFrozen reports whether d, which may be nil, has been through [Freeze].
+func (d *Dict) IsFrozen() bool { return d != nil && d.frozen }

@@ -163,7 +163,7 @@ func (c *context) aboutRun(name string) value.Value {
 		if c.parsing() {
 			return value.NewDict(0)
 		}
-		c.thread.Allow(c.renderer.graphSize() / itemsPerAllowance)
+		c.thread.Allow(c.renderer.allowance)
 		if connected := c.connection(); connected != nil {
 			return connected.sharedGraph(c.renderer)
 		}

@@ -73,7 +73,7 @@ type Renderer struct {
 	live     *connection // nil without a real warehouse
 
 	flatGraph   func() *value.Dict
-	graphSize   func() int
+	allowance   func() int // see [itemsPerAllowance]
 	selectedIDs func() value.Value
 	selection   func() reads.Digest
 	cteNames    func() map[string]string
@@ -85,11 +85,11 @@ func (e *Engine) Renderer(g *graph.Graph, selected []*graph.Node) *Renderer {
 	return &Renderer{
 		Engine: e, graph: g, selected: selected,
 		flatGraph: sync.OnceValue(func() *value.Dict { return manifest.FlatGraph(g) }),
-		graphSize: sync.OnceValue(func() (size int) {
+		allowance: sync.OnceValue(func() (size int) {
 			for _, n := range g.Whole().Nodes {
 				size += 1 + len(n.Columns)
 			}
-			return size
+			return size / itemsPerAllowance
 		}),
 		selectedIDs: sync.OnceValue(func() value.Value {
 			var ids []string
