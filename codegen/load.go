@@ -111,6 +111,9 @@ func (b *builder) changeSchema(stage *name) {
 
 // typedColumns returns the columns that the target may lack, if all of them and their types are known.
 func (b *builder) typedColumns() []ir.Column {
+	if !b.dialect.Features.AddsTypedColumns {
+		return nil
+	}
 	var typed []ir.Column
 	for _, column := range b.Load.Columns {
 		switch {

@@ -28,7 +28,7 @@ func (o Outline) Read(q *Query) {
 	}
 }
 
-// skimItem reads "expression AS name" without the expression. It reads nothing at any other item.
+// skimItem reads "expression AS name" or "f(...) name" without the expression. It reads nothing at any other item.
 func (p *parser) skimItem() *Item {
 	start := p.at
 	for ; !p.atItemEnd(); p.skip() {
@@ -38,16 +38,28 @@ func (p *parser) skimItem() *Item {
 		}
 	}
 	alias := p.at - 1
-	if alias < start+2 || p.tokens[alias-1].key != "as" || !p.tokens[alias].isName() {
+	switch p.at = alias; {
+	case alias < start+2:
 		p.at = start
+	case p.tokens[alias-1].key == "as" && p.peek().isName():
+		p.at--
+	case !p.isCall(start, alias) || !p.atBareAlias() || p.infixLevel() != levelNone:
+		p.at = start
+	}
+	if p.at == start {
 		return nil
 	}
-	p.at = alias - 1
 	item := &Item{Expr: p.node(start, Expr{})}
 	p.at = alias
 	item.Aliases = []Name{p.alias()}
 	item.Range = p.since(start)
 	return item
+}
+
+// isCall reports whether the tokens from start up to end are a word and a bracket, which no unit can follow.
+func (p *parser) isCall(start, end int) bool {
+	name, bracket := &p.tokens[start], &p.tokens[start+1]
+	return name.Kind == Word && name.key != "interval" && !isReserved(name.key) && bracket.key == "(" && int(bracket.closer) == end-1
 }
 
 // skimArms moves past the rest of a query, from a set operator on, unless something there may change its columns.

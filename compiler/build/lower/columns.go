@@ -70,7 +70,9 @@ func (l *lowerer) loadedColumns(load *ir.Load) []ir.Column {
 }
 
 func (l *lowerer) needsTypes(load *ir.Load) bool {
-	return load.Schema.Policy != ir.Ignore && !l.waitsForTable() || l.tableColumns() != nil
+	features := l.Dialect.Features
+	leftToScript := features.LiveSchema && !features.AddsTypedColumns
+	return load.Schema.Policy != ir.Ignore && !leftToScript && !l.waitsForTable() || l.tableColumns() != nil
 }
 
 // modelColumns returns the columns that the node gives its relation, or nil if they are unknown.

@@ -31,17 +31,40 @@ func (o *Offline) certainAfter(n *graph.Node, hooks []postHook) *Table {
 		if !n.IsEphemeral() && (len(q.Reads.Facts) > 0 || q.AskedForm) {
 			return &analysis.Result{Unknown: &analysis.Gap{}}
 		}
+		if result := q.Columns(); o.functionsOf(n) == nil && o.readsOnlyCertain(result, o.builtBefore(n)) {
+			return result
+		}
 		return o.inferCertain(q.Text.Value, o.builtBefore(n))
 	}), hooks...)
 }
 
 func (o *Offline) inferCertain(query string, builtBefore int) *analysis.Result {
-	return o.inferWith(query, func(n *graph.Node, _ dialects.Relation) *Table {
-		if n == nil || n.Index >= builtBefore && n.Kind != project.Seed {
-			return &Table{}
+	return o.inferWith(query, func(n *graph.Node, _ dialects.Relation) *Table { return o.certainWithin(n, builtBefore) })
+}
+
+// certainWithin is [Offline.certain] for a reader that may wait only for the first builtBefore nodes. n may be nil.
+func (o *Offline) certainWithin(n *graph.Node, builtBefore int) *Table {
+	if n == nil || n.Index >= builtBefore && n.Kind != project.Seed {
+		return &Table{}
+	}
+	return o.certain(n)
+}
+
+// readsOnlyCertain reports whether an inference was told no more of its tables than is certain, so that a second would give the same.
+func (o *Offline) readsOnlyCertain(result *analysis.Result, builtBefore int) bool {
+	return !slices.ContainsFunc(result.Reads, func(read analysis.Read) bool {
+		name, ok := o.relationNamed(read.Name)
+		if !ok {
+			return false
 		}
-		return o.certain(n)
+		n := o.nodeNamed(name)
+		return !o.tableOf(n, name, builtBefore).isSame(o.certainWithin(n, builtBefore))
 	})
+}
+
+// isSame reports whether two tables have the very same list of columns, or none.
+func (t *Table) isSame(other *Table) bool {
+	return t.Known == other.Known && len(t.Columns) == len(other.Columns) && (len(t.Columns) == 0 || &t.Columns[0] == &other.Columns[0])
 }
 
 // isKept reports whether a run adds to the table of n that it finds.
