@@ -259,17 +259,6 @@ func (b *builder) checkContract(given *name) {
 	}
 }
 
-// describe adds the target's grants and comments.
-func (b *builder) describe() {
-	if b.Grants != nil {
-		b.emit(Upkeep, "grant", relationInput{b.kind(), b.target})
-	}
-	b.written(Upkeep, b.Macros.Grants)
-	if !b.written(Upkeep, b.Macros.Docs) && (b.Docs.Relation != "" || b.Docs.Columns != nil) {
-		b.emit(Upkeep, "comment", relationInput{b.kind(), b.target})
-	}
-}
-
 func (b *builder) kind() string { return b.dialect.Materializations[b.Materialization].Kind }
 
 // replace makes the target anew from query.

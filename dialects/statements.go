@@ -88,6 +88,11 @@ type Pattern string
 // Fill returns p with its arguments in place.
 func (p Pattern) Fill(arguments ...string) string {
 	var filled strings.Builder
+	size := len(p)
+	for _, argument := range arguments {
+		size += len(argument)
+	}
+	filled.Grow(size)
 	for rest := string(p); ; {
 		before, after, found := strings.Cut(rest, "{")
 		filled.WriteString(before)

@@ -55,7 +55,7 @@ func (l *lowerer) docs(b *ir.Build) ir.Docs {
 func (l *lowerer) columnDocs(b *ir.Build) []ir.ColumnDoc {
 	actual, certain := l.builtColumns(b)
 	index := l.indexOf(actual)
-	var docs []ir.ColumnDoc
+	docs := make([]ir.ColumnDoc, 0, len(l.Node.Columns))
 	for _, column := range l.Node.Columns {
 		name := l.storedName(column)
 		if actual != nil {
@@ -70,6 +70,9 @@ func (l *lowerer) columnDocs(b *ir.Build) []ir.ColumnDoc {
 		if column.Description != "" && !isField {
 			docs = append(docs, ir.ColumnDoc{Name: name, Text: column.Description, Certain: certain})
 		}
+	}
+	if len(docs) == 0 {
+		return nil
 	}
 	return docs
 }

@@ -142,6 +142,6 @@ grant {{ grant.Privilege|quote:d }} on {{ kind }} {{ target }} to {{ grant.Grant
 alter table {{ target }} set options (description = {{ build.Docs.Relation|literal:d }});
 {% endif %}
 {% if build.Docs.Columns and kind != "materialized view" %}
-alter {{ kind }} {{ target }}{% for column in build.Docs.Columns %}
-alter column if exists {{ column.Name|quote:d }} set options (description = {{ column.Text|literal:d }}){% if not forloop.Last %},{% endif %}{% endfor %};
+alter {{ kind }} {{ target }}
+{{ documented("alter column if exists {1} set options (description = {2})") }};
 {% endif %}

@@ -61,7 +61,7 @@ when not matched then insert {% if columns %}(
 {% if expected %}
 {% use "why_live" %}
 {% compound %}
-if array_to_string(dbt_names, ', ') = {% filter literal:d %}{% for usual in load.Columns %}{{ usual.Name }}{% if not forloop.Last %}, {% endif %}{% endfor %}{% endfilter %} then
+if array_to_string(dbt_names, ', ') = {{ stored_names()|join:", "|literal:d }} then
     {{ plain }}
 else
     {{ by_name }}

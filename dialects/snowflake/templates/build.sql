@@ -140,8 +140,8 @@ end;
 {% if kind == "dynamic table" %}alter dynamic table {{ target }}{% else %}{% use "alter" %}{% endif %} set comment = {{ build.Docs.Relation|literal:d }};
 {% endif %}
 {% if build.Docs.Columns.0.Certain %}
-{% use "alter" %} alter{% for column in build.Docs.Columns %}
-    column {{ column.Name|quote:d }} comment {{ column.Text|literal:d }}{% if not forloop.Last %},{% endif %}{% endfor %};
+{% use "alter" %} alter
+    {{ documented("column {1} comment {2}") }};
 {% elif build.Docs.Columns %}
 -- Describe those of the documented columns that it has.
 execute immediate {% dollar_quoted %}

@@ -23,7 +23,7 @@ exec {{ target.Schema }}.drydock_v2_lists {{ listed.String|literal:d }}, {{ neve
 
 {% if expected %}
 -- Load the columns that the table has. Usually those are the query's.
-if @columns = {% filter literal:d %}{% for usual in load.Columns %}{{ usual.Name|quote:d }}{% if not forloop.Last %}, {% endif %}{% endfor %}{% endfilter %}
+if @columns = {{ stored_names()|quote:d|literal:d }}
 begin
     {{ plain }}
 end

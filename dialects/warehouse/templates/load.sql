@@ -8,7 +8,7 @@
 {## plain_or_computed ##}
 {# The end of a block that has filled the lists. The dialect's template execute runs a statement. #}
 {% if expected %}
-    if {% if brackets %}({% endif %}drydock_columns = {% filter literal:d %}{% for usual in load.Columns %}{{ usual.Name|quote:d }}{% if not forloop.Last %}, {% endif %}{% endfor %}{% endfilter %}{% if brackets %}){% endif %} then
+    if {% if brackets %}({% endif %}drydock_columns = {{ stored_names()|quote:d|literal:d }}{% if brackets %}){% endif %} then
         {{ plain }}
     else
 {% for statement in computed %}
