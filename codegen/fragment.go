@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"drydock/dialects"
+	"drydock/internal/borrow"
 	"drydock/parser/source"
 	"drydock/parser/sql"
 )
@@ -77,7 +77,7 @@ func (f fragment) String() string {
 	}
 	l := layout{text: make([]byte, 0, f.size())}
 	l.write(f)
-	return unsafe.String(unsafe.SliceData(l.text), len(l.text)) // nothing else holds it
+	return borrow.String(l.text) // nothing else holds it
 }
 
 // size returns at least the length of [fragment.String].

@@ -3,10 +3,10 @@ package codegen
 import (
 	"slices"
 	"strings"
-	"unsafe"
 
 	"drydock/codegen/ir"
 	"drydock/dialects"
+	"drydock/internal/borrow"
 	"drydock/parser/sql"
 )
 
@@ -32,7 +32,7 @@ func layOut(d *dialects.Dialect, statements []planned) *Script {
 		l.write(s.sql)
 		l.close(d, s, start)
 	}
-	l.script.Text = unsafe.String(unsafe.SliceData(l.text), len(l.text)) // a seed's can be too large to copy
+	l.script.Text = borrow.String(l.text) // a seed's can be too large to copy
 	return &l.script
 }
 

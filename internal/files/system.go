@@ -4,7 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"sync"
-	"unsafe"
+
+	"drydock/internal/borrow"
 )
 
 // A System is somewhere to read files from. Its names are the operating system's, and its
@@ -36,7 +37,7 @@ var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 func (Disk) ReadFile(name string, limit int) (string, error) {
 	if limit > MaxPipedBytes {
 		data, err := Read(name)
-		return unsafe.String(unsafe.SliceData(data), len(data)), err // nothing else holds data, and it can be too large to copy
+		return borrow.String(data), err // nothing else holds data, and it can be too large to copy
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)

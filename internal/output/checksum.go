@@ -3,8 +3,8 @@ package output
 import (
 	"hash/crc32"
 	"path/filepath"
-	"unsafe"
 
+	"drydock/internal/borrow"
 	"drydock/internal/parallel"
 )
 
@@ -19,7 +19,7 @@ const unreadable = ^Checksum(0)
 
 // ChecksumOf returns the checksum of a file that holds text.
 func ChecksumOf(text string) Checksum {
-	return Checksum(0).With(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+	return Checksum(0).With(borrow.Bytes(text))
 }
 
 // With returns the checksum of a file that goes on with data. It keeps the length in the upper half.

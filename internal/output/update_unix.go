@@ -9,9 +9,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"drydock/internal/borrow"
 )
 
 // An updater writes the files of one folder.
@@ -67,7 +68,7 @@ func (u *updater) create(name, text string) error {
 	}
 	for text != "" && (err == nil || errors.Is(err, unix.EINTR)) {
 		var written int
-		written, err = unix.Write(fd, unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+		written, err = unix.Write(fd, borrow.Bytes(text))
 		text = text[max(written, 0):]
 	}
 	if err := errors.Join(err, unix.Close(fd)); err != nil {

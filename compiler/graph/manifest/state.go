@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"drydock/compiler/graph"
 	"drydock/compiler/load/project"
+	"drydock/internal/borrow"
 	"drydock/parser/source"
 )
 
@@ -64,7 +64,7 @@ func readEarlier(folder string, p *project.Project, use func(sections entry)) er
 	}
 	// gjson finds values quickly, but checks nothing. The check also bounds the depth, and takes as long as the rest.
 	checked := make(chan error, 1)
-	go func() { checked <- checkJSON(unsafe.Slice(unsafe.StringData(file.Text), len(file.Text))) }() // which only reads it
+	go func() { checked <- checkJSON(borrow.Bytes(file.Text)) }()
 	sections := entryOf(strings.TrimSpace(file.Text))
 	use(sections)
 	if err = <-checked; err == nil && !strings.Contains(sections.object("metadata").text("dbt_schema_version"), "/manifest/") {

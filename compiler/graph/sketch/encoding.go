@@ -3,9 +3,9 @@ package sketch
 import (
 	"encoding/binary"
 	"slices"
-	"unsafe"
 
 	"drydock/compiler/graph/manifest"
+	"drydock/internal/borrow"
 )
 
 // Append adds g to data, in a form that only the same program reads.
@@ -29,7 +29,7 @@ func (g *Graph) Append(data []byte) []byte {
 
 // Read takes over data, which has to be exactly what [Graph.Append] added.
 func Read(data []byte) *Graph {
-	r := reader{data: asString(data)}
+	r := reader{data: borrow.String(data)}
 	g := &Graph{count: r.number(), postponable: r.list(), pages: r.list()}
 	g.Manifest = manifest.Layout{Size: int64(r.number()), Places: make([]manifest.Place, r.number())}
 	stretch := func() manifest.Stretch { return manifest.Stretch{From: r.number(), To: r.number()} }
@@ -38,9 +38,6 @@ func Read(data []byte) *Graph {
 	}
 	return g
 }
-
-// asString takes over data.
-func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // A writer appends numbers and texts, which a reader takes in the same order. Unlike with encoding/gob,
 // a text that is read is a part of the data and no copy, and one that came up lately takes a byte or two.

@@ -8,6 +8,7 @@ import (
 	"drydock/compiler/load/config"
 	"drydock/compiler/load/project"
 	"drydock/dialects"
+	"drydock/internal/borrow"
 )
 
 // configKinds has the kinds of node that a sketch can stand for. The others are too rare to be worth it.
@@ -32,7 +33,7 @@ func encodePage(nodes []*graph.Node) string {
 		w.names(n)
 		w.links(n)
 	}
-	return asString(w.data)
+	return borrow.String(w.data)
 }
 
 func (w *writer) names(n *graph.Node) {

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"drydock/compiler/jinja/value"
+	"drydock/internal/borrow"
 )
 
 // Macros build a long statement by adding to it in a loop, and ask for its length each time. So that this takes linear
@@ -63,7 +64,7 @@ func (t *Thread) extend(text, more value.Str) (value.Value, error) {
 	}
 	e := &t.growing[0]
 	e.text = append(e.text, more...)
-	return value.Str(unsafe.String(unsafe.SliceData(e.text), len(e.text))), t.spendOnResult(more)
+	return value.Str(borrow.String(e.text)), t.spendOnResult(more)
 }
 
 // grownLength returns the number of characters in v, if that is a text from [Thread.extend].

@@ -10,6 +10,7 @@ import (
 	"drydock/compiler/jinja/value"
 	"drydock/compiler/load/config"
 	"drydock/dialects"
+	"drydock/internal/borrow"
 	"drydock/parser/source"
 	"drydock/parser/yaml"
 )
@@ -316,8 +317,8 @@ func (r *Resource) Checksum() string {
 
 // Checksum returns the SHA-256 of text without its surrounding space, in hexadecimal.
 func Checksum(text string) string {
-	var space [4 << 10]byte // keeps the usual model off the heap
-	hash := sha256.Sum256(append(space[:0], strings.TrimSpace(text)...))
+	text = strings.TrimSpace(text)
+	hash := sha256.Sum256(borrow.Bytes(text))
 	return hex.EncodeToString(hash[:])
 }
 

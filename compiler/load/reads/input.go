@@ -5,7 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
-	"unsafe"
+
+	"drydock/internal/borrow"
 )
 
 // An Input names one thing that was read. It holds no content and no pointer, so it means the same in any compile.
@@ -72,7 +73,7 @@ func (d Digest) With(texts ...string) Digest {
 		if len(text) <= len(space)/2 {
 			data = append(data, text...)
 		} else {
-			sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+			sum := sha256.Sum256(borrow.Bytes(text))
 			data = append(data, sum[:]...)
 		}
 	}

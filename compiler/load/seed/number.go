@@ -118,13 +118,14 @@ func nonFiniteName(text string, negative bool) string {
 
 // groupsThousands accepts 1,234,567 and the Indian 12,34,567.
 func groupsThousands(whole string) bool {
-	groups := strings.Split(whole, ",")
-	for i, group := range groups {
-		if len(group) > 3 || group == "" || i > 0 && len(group) < 2 {
+	last := ""
+	for group := range strings.SplitSeq(whole, ",") {
+		if len(group) > 3 || group == "" || last != "" && len(group) < 2 {
 			return false
 		}
+		last = group
 	}
-	return len(groups[len(groups)-1]) == 3
+	return len(last) == 3
 }
 
 // shiftPoint writes out an exponent, unless the result would be unduly long.

@@ -74,7 +74,7 @@ func (b *Store) queryScalar(query string) string {
 		end = token.End
 	}
 	text := strings.TrimSpace(tidy.String())
-	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }) {
+	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' && !unicode.IsPrint(r) }) {
 		return strconv.Quote(text)
 	}
 	const indent = "\n      "

@@ -193,9 +193,10 @@ func (p *pendingQuery) Unwrap() error { return p.Diagnostic }
 
 // returnsRows reports whether a statement only reads.
 func returnsRows(statement string, syntax sql.Syntax) bool {
-	opened, inWith, depth, previous := false, false, 0, ""
+	opened, inWith, depth := false, false, 0
+	var previous sql.Token
 	for token := range sql.Code(statement, syntax) {
-		word := strings.ToLower(token.In(statement))
+		is := func(word string) bool { return token.IsWord(statement, word) }
 		switch {
 		case token.Kind == sql.Open:
 			depth++
@@ -203,18 +204,18 @@ func returnsRows(statement string, syntax sql.Syntax) bool {
 			depth--
 		case token.Kind != sql.Word:
 		case !opened:
-			if opened, inWith = true, word == "with"; !slices.Contains(readingWords, word) {
+			if opened, inWith = true, is("with"); !slices.ContainsFunc(readingWords, is) {
 				return false
 			}
 		case depth > 0:
-		case word == "into" || word == "update" || word == "delete" || previous == "insert" && word == "overwrite":
+		case is("into") || is("update") || is("delete") || is("overwrite") && previous.IsWord(statement, "insert"):
 			return false // WITH ... INSERT INTO, SELECT ... INTO and their kin
-		case inWith && previous == ")" && (word == "insert" || word == "merge"):
+		case inWith && previous.In(statement) == ")" && (is("insert") || is("merge")):
 			return false // SQL Server needs no INTO; anywhere else these words may be names
-		case word == "select":
+		case is("select"):
 			inWith = false
 		}
-		previous = word
+		previous = token
 	}
 	return opened
 }

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
+	"drydock/internal/borrow"
 	"drydock/internal/files"
 	"drydock/internal/ospath"
 	"drydock/internal/parallel"
@@ -37,7 +37,7 @@ type list []byte
 
 func listOf(texts []string) list {
 	joined := strings.Join(texts, "\x00")
-	return unsafe.Slice(unsafe.StringData(joined), len(joined)) // no list is ever changed
+	return borrow.Bytes(joined) // no list is ever changed
 }
 func (l list) texts() []string { return strings.Split(string(l), "\x00") }
 
@@ -55,7 +55,7 @@ type answer struct {
 }
 
 func (s *notingSystem) note(question, text string, err error) {
-	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads it
+	sum := sha256.Sum256(borrow.Bytes(text))
 	if withName, ok := errors.AsType[*fs.PathError](err); ok {
 		err = withName.Err // without the operation, which depends on how large a file was allowed
 	}
