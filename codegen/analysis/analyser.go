@@ -77,8 +77,10 @@ func (a *analyser) run(query *sql.Query) *Result {
 		a.quiet++
 	}
 	output := a.settled(a.query(query, &scope{}))
-	a.requireStorable(output)
-	a.requireQualified()
+	if !a.skims() {
+		a.requireStorable(output)
+		a.requireQualified()
+	}
 	slices.SortStableFunc(a.findings, func(x, y Finding) int { return cmp.Compare(x.Start, y.Start) })
 	result := &Result{Unknown: output.gap, Reads: a.reads, Findings: a.findings, Understood: query.Problems == nil, Joins: a.joins}
 	if gap := a.pastLimit(query); a.isSpent() {

@@ -34,6 +34,7 @@ const (
 	Columns           // a node's ID; those of its table
 	ColumnNames       // the same, without their types
 	CertainColumns    // the same, as far as they follow from the project alone
+	CertainNames      // the same, without their types
 	TranslatedColumns // the same, as the transpiler knows them
 	Readers           // a node's ID; the outlines of the nodes that refer to it, and which of them are selected
 	Reference         // the name that ref() or source() was given, and the kind and source

@@ -58,13 +58,13 @@ func (c *context) altered(name dialects.Relation, first int, before Listing) (Li
 		if !table.Alters(statement.SQL.Value) {
 			continue
 		}
-		list, known := table.After(statement.SQL.Value, now.Columns)
+		list, known := table.After(statement.SQL.Value, now.withTypes())
 		if !known {
 			return now, source.Errorf(source.Span{}, CodeNeedsWarehouse, "%s asks for the columns of %s after altering it in a way that cannot be followed",
 				c.node.Name, c.native.dialect.Render(name)).Waiting(source.NeedRun, "the columns of "+c.native.dialect.Render(name)).
 				WithHint("ask before the ALTER, or add, drop and rename columns one at a time")
 		}
-		now = Listing{list, func(int) { before.ReadTypes() }}
+		now = Listing{Columns: list, TypeRead: func(int) { before.ReadTypes() }}
 	}
 	return now, nil
 }

@@ -32,7 +32,9 @@ func Ignore(*reads.Fact) {}
 
 // A Listing is the columns of a relation or a query.
 type Listing struct {
+	// Columns may lack their types if Typed is set, which then gives them with all that are known.
 	Columns []analysis.Column
+	Typed   func() []analysis.Column
 	// TypeRead, if set, has to be told the index of each column whose type is used, which may assume more.
 	TypeRead func(column int)
 }
@@ -40,16 +42,22 @@ type Listing struct {
 // ReadTypes notes that every type is used.
 func (l Listing) ReadTypes() {
 	for i := range l.Columns {
-		l.typeReader(i)()
+		l.readType(i)
 	}
 }
 
-func (l Listing) typeReader(column int) func() {
-	return func() {
-		if l.TypeRead != nil {
-			l.TypeRead(column)
-		}
+func (l Listing) readType(column int) string {
+	if l.TypeRead != nil {
+		l.TypeRead(column)
 	}
+	return l.withTypes()[column].Type
+}
+
+func (l Listing) withTypes() []analysis.Column {
+	if l.Typed != nil {
+		return l.Typed()
+	}
+	return l.Columns
 }
 
 // assumeAfter returns what records facts for the running call, as true once the first statements of the evaluation have run.

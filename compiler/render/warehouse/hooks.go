@@ -94,7 +94,7 @@ func (o *Offline) AtPostHook(n *graph.Node, exists bool, index int) dbt.Warehous
 			hooks = hooks[:max(slices.IndexFunc(hooks, func(h postHook) bool { return h.index == index }), 0)]
 		}
 		own.table = o.completed(n, o.afterHooks(n, o.built(n), hooks...), false)
-		own.certain = o.certainAfter(n, hooks)
+		own.certain = o.certainAfter(n, hooks, o.certainResult)
 	}
 	return &view{Offline: o, node: n, exists: exists, built: true, builtBefore: len(o.graph.Nodes), own: own}
 }

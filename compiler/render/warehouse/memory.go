@@ -12,7 +12,7 @@ import (
 // A TableMemo keeps the columns of nodes from one snapshot of a workspace to the next. The zero TableMemo is empty.
 type TableMemo struct {
 	// A table is nil if its columns are unknown, since the reason holds on to a whole snapshot.
-	tables, names, certain reads.Memo[*Table]
+	tables, names, certain, certainNames reads.Memo[*Table]
 }
 
 // Retain forgets the nodes that keep does not want.
@@ -20,6 +20,7 @@ func (m *TableMemo) Retain(keep func(id string) bool) {
 	m.tables.Retain(keep)
 	m.names.Retain(keep)
 	m.certain.Retain(keep)
+	m.certainNames.Retain(keep)
 }
 
 type memory struct {
@@ -69,6 +70,8 @@ func (o *Offline) recall(n *graph.Node, as reads.Part, compute func(*Offline) *T
 		memo = &o.memory.names
 	case reads.CertainColumns:
 		memo = &o.memory.certain
+	case reads.CertainNames:
+		memo = &o.memory.certainNames
 	}
 	now := func(input reads.Input) reads.Digest { return o.digestWithin(input, n.Index) }
 	known, ok := memo.Get(n.ID, now)
@@ -113,7 +116,7 @@ func (o *Offline) Digest(input reads.Input) reads.Digest {
 // digestWithin waits for no node after the one at last. The graph's order may have changed since input was read.
 func (o *Offline) digestWithin(input reads.Input, last int) reads.Digest {
 	switch input.Of {
-	case reads.Place, reads.Columns, reads.ColumnNames, reads.CertainColumns, reads.TranslatedColumns:
+	case reads.Place, reads.Columns, reads.ColumnNames, reads.CertainColumns, reads.CertainNames, reads.TranslatedColumns:
 	default:
 		return o.renderer.Digest(input)
 	}
@@ -131,6 +134,8 @@ func (o *Offline) digestWithin(input reads.Input, last int) reads.Digest {
 		return o.names(n).digest()
 	case input.Of == reads.CertainColumns:
 		return o.certain(n).digest()
+	case input.Of == reads.CertainNames:
+		return o.certainNames(n).digest()
 	default:
 		return reads.DigestOf(fmt.Sprintf("%#v", o.translatedColumns(n)))
 	}

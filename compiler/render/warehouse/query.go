@@ -9,7 +9,6 @@ import (
 	"drydock/codegen/transpile"
 	"drydock/compiler/graph"
 	"drydock/compiler/jinja/value"
-	"drydock/compiler/load/project"
 	"drydock/compiler/load/reads"
 	"drydock/compiler/render/dbt"
 	"drydock/compiler/render/dbt/api"
@@ -158,10 +157,18 @@ func (q *Query) Columns() *analysis.Result {
 
 // Names is a quicker [Query.Columns], whose columns may lack their types.
 func (q *Query) Names() *analysis.Result {
+	if named := q.skimmed(); named != nil {
+		return named
+	}
+	return q.Columns()
+}
+
+// skimmed is [Query.Names], or nil if those may depend on types.
+func (q *Query) skimmed() *analysis.Result {
 	q.naming.Do(func() {
 		o := q.offline.Noting(q.Node)
 		resolve := o.resolver(func(n *graph.Node, name dialects.Relation) *Table {
-			if n != nil && n.Kind == project.Model && n.Index < o.builtBefore(q.Node) && o.link == nil {
+			if o.skims(n, o.builtBefore(q.Node)) {
 				return o.names(n)
 			}
 			return o.tableOf(n, name, o.builtBefore(q.Node))
@@ -169,10 +176,7 @@ func (q *Query) Names() *analysis.Result {
 		q.named = analysis.Names(q.Text.Value, o.dialect, resolve)
 		q.offline.trail.join(o.trail)
 	})
-	if q.named != nil {
-		return q.named
-	}
-	return q.Columns()
+	return q.named
 }
 
 // ColumnsWithout is [Query.Columns] as if nothing were known of the tables of some nodes.

@@ -32,6 +32,17 @@ type Table struct {
 	afresh func() *Table      // in place of those three, if an earlier snapshot found that they are unknown
 }
 
+// isSame reports whether two tables have the very same list of columns, or none.
+func (t *Table) isSame(other *Table) bool {
+	return t.Known == other.Known && len(t.Columns) == len(other.Columns) && (len(t.Columns) == 0 || &t.Columns[0] == &other.Columns[0])
+}
+
+// hasNamesOf reports whether two tables have columns of the same names, or none. other may be nil.
+func (t *Table) hasNamesOf(other *Table) bool {
+	return other != nil && t.Known == other.Known &&
+		slices.EqualFunc(t.Columns, other.Columns, func(a, b analysis.Column) bool { return a.Name == b.Name })
+}
+
 // Table returns the columns that n has once it is built and its hooks have run.
 func (o *Offline) Table(n *graph.Node) *Table {
 	if n = o.graph.Current(n); o.link != nil && !n.IsEphemeral() {
@@ -44,6 +55,11 @@ func (o *Offline) Table(n *graph.Node) *Table {
 func (o *Offline) names(n *graph.Node) *Table {
 	n = o.graph.Current(n)
 	return o.known(n).names.get(o, n, reads.ColumnNames, func(o *Offline) *Table { return o.finished(n, o.fromProject(n, (*Query).Names)) })
+}
+
+// skims reports whether a reader of the first builtBefore nodes may ask for [Offline.names] of n, which may be nil.
+func (o *Offline) skims(n *graph.Node, builtBefore int) bool {
+	return n != nil && n.Kind == project.Model && n.Index < builtBefore && o.link == nil
 }
 
 // finished returns what its post-hooks and the catalog make of the table that n is built as.
@@ -133,13 +149,17 @@ func (o *Offline) fromProject(n *graph.Node, infer func(*Query) *analysis.Result
 	case n.Kind == project.Snapshot:
 		return &Table{Known: true, Columns: slices.Concat(result.Columns, o.snapshotColumns(n, result.Columns))}
 	case isReadBackFromText(n):
-		names := slices.Clone(result.Columns)
-		for i := range names {
-			names[i].Type = ""
-		}
-		return &Table{Known: true, Columns: names}
+		return &Table{Known: true, Columns: withoutTypes(result.Columns)}
 	}
 	return &Table{Known: true, Columns: result.Columns}
+}
+
+func withoutTypes(list []analysis.Column) []analysis.Column {
+	names := slices.Clone(list)
+	for i := range names {
+		names[i].Type = ""
+	}
+	return names
 }
 
 // isReadBackFromText reports whether n is a view of a file that has no types, so that the engine guesses them anew.

@@ -55,6 +55,9 @@ func (v *view) Columns(name dialects.Relation, assume dbt.Assume) (dbt.Listing, 
 		} else if !table.Known {
 			table = v.tableWithin(n, v.builtBefore)
 		}
+	case n != v.node && v.skims(n, v.builtBefore) && !n.IsEphemeral() && v.names(n).Known:
+		v.survey.note(name)
+		return v.modelColumns(n, doubtRelation(name, v.names(n).Columns, assume)), nil
 	default:
 		table = v.tableOf(n, name, v.builtBefore)
 		if table.Known && n != nil && n != v.node && n.Index < v.builtBefore && (n.IsEphemeral() || v.follows(n)) {
@@ -64,11 +67,19 @@ func (v *view) Columns(name dialects.Relation, assume dbt.Assume) (dbt.Listing, 
 	v.survey.note(name)
 	switch {
 	case table.Known && n != nil && n.IsEphemeral():
-		return listing(table.Columns, certain, v.doubtQuery(v.firstBuild(n).Columns(), n.Index, assume)), nil
+		return listing(table, certain, v.doubtQuery(v.firstBuild(n).Columns(), n.Index, assume)), nil
 	case table.Known:
-		return listing(table.Columns, certain, doubtRelation(name, table.Columns, assume)), nil
+		return listing(table, certain, doubtRelation(name, table.Columns, assume)), nil
 	}
 	return v.unknown(v.whyUnknown(n, name, table))
+}
+
+// modelColumns lists the columns of a model by their names, which are all that most templates read.
+func (v *view) modelColumns(n *graph.Node, raise doubt) dbt.Listing {
+	if !v.follows(n) {
+		return namesFirst(v.names(n), nil, raise, func() (*Table, *Table) { return v.Table(n), nil })
+	}
+	return namesFirst(v.names(n), v.certainNames(n), raise, func() (*Table, *Table) { return v.Table(n), v.certain(n) })
 }
 
 // unknown returns the error for columns that are unknown, except in a survey, which goes on without them.
@@ -99,7 +110,7 @@ func (v *view) QueryColumns(query string, assume dbt.Assume) (dbt.Listing, error
 	if gap == nil {
 		sure := v.inferCertain(query, v.builtBefore)
 		certain := &Table{Columns: sure.Columns, Known: sure.Unknown == nil}
-		return listing(result.Columns, certain, v.doubtQuery(result, v.builtBefore, assume)), nil
+		return listing(&Table{Columns: result.Columns, Known: true}, certain, v.doubtQuery(result, v.builtBefore, assume)), nil
 	}
 	problem := source.Errorf(source.Span{}, CodeUnknownColumns, "%s asks for the columns of a query, but %s", v.node.Name, gap.Reason).
 		Waiting(source.NeedCatalog, "the columns of "+query)

@@ -65,11 +65,11 @@ type Offline struct {
 
 // known is what has been worked out about one node.
 type known struct {
-	queries               [4]lazy[*Query] // by [Form.index]
-	built                 lazy[*Table]
-	table, names, certain keptTable
-	hooks                 lazy[[]postHook]
-	seed                  lazy[*Seed]
+	queries                             [4]lazy[*Query] // by [Form.index]
+	built                               lazy[*Table]
+	table, names, certain, certainNames keptTable
+	hooks                               lazy[[]postHook]
+	seed                                lazy[*Seed]
 }
 
 // pages holds what is known, by index in the graph. A page is made on first use, so asking about one node of many costs little.

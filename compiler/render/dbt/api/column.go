@@ -25,7 +25,7 @@ type Column struct {
 	charSize, precision, scale value.Value // numbers or None, as a template may pass them
 	// nested is the whole type of a struct or an array.
 	nested   string
-	typeRead func() // may be nil
+	readType func() string // nil once it has its type
 }
 
 // Column returns the column of owner, a name for messages, whose type is
@@ -50,16 +50,17 @@ func (a *Adapter) Column(owner, name, catalogType string) *Column {
 	return c
 }
 
-// OnTypeRead returns c, which from now on calls read whenever a template reads its type.
-func (c *Column) OnTypeRead(read func()) *Column {
-	c.typeRead = read
-	return c
+// LateColumn is [Adapter.Column] for a type that is asked for only when a template first reads it.
+func (a *Adapter) LateColumn(owner, name string, readType func() string) *Column {
+	return &Column{adapter: a, name: name, unknownIn: owner, readType: readType}
 }
 
-func (c *Column) noteTypeRead() {
-	if c.typeRead != nil {
-		c.typeRead()
+// typed returns c with its type, if that is known.
+func (c *Column) typed() *Column {
+	if c.readType != nil {
+		*c = *c.adapter.Column(c.unknownIn, c.name, c.readType())
 	}
+	return c
 }
 
 func (a *Adapter) newColumn(name, dtype string) *Column {
@@ -98,7 +99,7 @@ func (c *Column) TypeName() string { return c.adapter.facts.ClassPrefix + "Colum
 
 // Repr implements [value.Reprer].
 func (c *Column) Repr() string {
-	c.noteTypeRead()
+	c.typed()
 	return fmt.Sprintf("%s(column=%s, dtype=%s, char_size=%s, numeric_precision=%s, numeric_scale=%s)", c.TypeName(),
 		value.Repr(value.Str(c.name)), value.Repr(value.StrOrNone(c.dtype)), value.Repr(c.charSize), value.Repr(c.precision), value.Repr(c.scale))
 }
@@ -106,7 +107,7 @@ func (c *Column) Repr() string {
 // Equal implements [value.Equaler].
 func (c *Column) Equal(other value.Value) bool {
 	o, ok := other.(*Column)
-	return ok && c.name == o.name && c.unknownIn == o.unknownIn && c.Repr() == o.Repr()
+	return ok && c.name == o.name && c.typed().unknownIn == o.typed().unknownIn && c.Repr() == o.Repr()
 }
 
 // Attr implements [value.HasAttrs].
@@ -117,14 +118,13 @@ func (c *Column) Attr(name string) (value.Value, error) {
 	case "quoted":
 		return value.Str(c.adapter.dialect.Quote(c.name)), nil
 	}
-	member := typedMembers.Lookup(c, name)
-	if slices.Contains(c.adapter.facts.Column.Extras, name) {
-		member = columnExtras.Lookup(c, name)
+	switch {
+	case slices.Contains(c.facts().Extras, name):
+		return columnExtras.Lookup(c.typed(), name), c.checkKnown()
+	case typedMembers.Has(name):
+		return typedMembers.Lookup(c.typed(), name), c.checkKnown()
 	}
-	if member == nil {
-		return columnClass{c.adapter}.Attr(name)
-	}
-	return member, c.checkKnown()
+	return columnClass{c.adapter}.Attr(name)
 }
 
 // AttrNames implements [value.HasAttrNames].
@@ -134,7 +134,6 @@ func (c *Column) AttrNames() []string {
 
 func (c *Column) checkKnown() error {
 	if c.unknownIn == "" {
-		c.noteTypeRead()
 		return nil
 	}
 	return source.Errorf(source.Span{}, CodeUnknownType, "the type of column %s in %s is unknown", c.name, c.unknownIn).
@@ -217,7 +216,7 @@ func (c *Column) canExpandTo(_ value.Thread, args value.Args) (value.Value, erro
 	if !ok {
 		return nil, value.Errorf("can_expand_to() takes a column, not %s", argument.TypeName())
 	}
-	facts := c.facts()
+	facts, other := c.facts(), other.typed()
 	// As unsigned numbers, an unlimited size is the largest.
 	wider := facts.PlainDataType || uint(other.stringSize()) > uint(c.stringSize())
 	return value.Bool(c.isAmong(facts.Strings) && other.isAmong(facts.Strings) && wider), other.checkKnown()

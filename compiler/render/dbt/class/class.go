@@ -2,7 +2,11 @@
 // see as a Python object, so that lookup and spelling hints share one table.
 package class
 
-import "drydock/compiler/jinja/value"
+import (
+	"slices"
+
+	"drydock/compiler/jinja/value"
+)
 
 // A Member is an attribute, if it has Get, or else a method.
 type Member[T any] struct {
@@ -29,6 +33,11 @@ func (members Members[T]) Lookup(receiver T, name string) value.Value {
 		}
 	}
 	return nil
+}
+
+// Has reports whether there is a member of that name.
+func (members Members[T]) Has(name string) bool {
+	return slices.ContainsFunc(members, func(member Member[T]) bool { return member.Name == name })
 }
 
 // Names returns the name of each member.
