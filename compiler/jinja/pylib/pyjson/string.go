@@ -3,6 +3,7 @@ package pyjson
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -24,10 +25,12 @@ func AppendString(dst []byte, text string) []byte {
 
 // plainPrefix counts the leading bytes that need no escape, as most of a manifest's do.
 func plainPrefix(text string) (n int) {
-	for n+8 <= len(text) && allPlain(text[n:]) {
-		n += 8
+	for ; n+8 <= len(text); n += 8 {
+		if special := specialIn(text[n:]); special != 0 {
+			return n + bits.TrailingZeros64(special)/8
+		}
 	}
-	if n+8 > len(text) && n > 0 && allPlain(text[len(text)-8:]) {
+	if n > 0 && specialIn(text[len(text)-8:]) == 0 {
 		return len(text)
 	}
 	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
@@ -36,11 +39,11 @@ func plainPrefix(text string) (n int) {
 	return n
 }
 
-// allPlain tests the first eight bytes of text at once: one that is special sets a high bit.
-func allPlain(text string) bool {
+// specialIn tests the first eight bytes of text at once. The first that is special has its high bit set, and none before it.
+func specialIn(text string) uint64 {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	w := binary.LittleEndian.Uint64([]byte(text[:8]))
-	return (w|(w+ones)|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highs == 0
+	return (w | (w + ones) | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs
 }
 
 func appendEscape(dst []byte, r rune) []byte {
