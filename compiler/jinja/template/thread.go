@@ -82,6 +82,10 @@ func NewThread(host Host, options Options) *Thread {
 // Release lets another thread have the space that t has worked in. Nothing may be running on t, but it stays usable.
 func (t *Thread) Release() {
 	if t.borrowed != nil {
+		clear(t.stack[:cap(t.stack)]) // or the pool would keep whole projects alive
+		for f := t.idle; f != nil && f.Thread != nil; f = f.outer {
+			f.Thread, f.macro = nil, nil
+		}
 		*t.borrowed = t.scratch
 		scratches.Put(t.borrowed)
 		t.scratch, t.borrowed, t.root = scratch{}, nil, nil
