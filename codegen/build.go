@@ -27,8 +27,11 @@ type (
 		Names  []string
 	}
 	testInput struct {
+		Query                     fragment
+		FailCalc, WarnIf, ErrorIf string
+	}
+	limitInput struct {
 		Query fragment
-		Test  *ir.Test
 		Limit string
 	}
 	// intoInput is for making the relation Into, which is the target or will replace it.
@@ -97,7 +100,7 @@ func (w *writer) test(t *ir.Test) {
 	w.verbatim(Hook, t.Header)
 	rows := w.embed(t.Query)
 	if t.Limit != "" {
-		rows = w.render("limit", testInput{rows, t, t.Limit})
+		rows = w.render("limit", limitInput{rows, t.Limit})
 	}
 	if t.Store != nil {
 		store := w.builder(t.Store)
@@ -107,7 +110,7 @@ func (w *writer) test(t *ir.Test) {
 		rows = store.target.all()
 	}
 	if t.Result == nil || !w.written(Load, t.Result(rows.String())) {
-		w.emit(Load, "test", testInput{rows, t, t.Limit})
+		w.emit(Load, "test", testInput{rows, t.FailCalc, t.WarnIf, t.ErrorIf})
 	}
 }
 

@@ -45,15 +45,17 @@ func init() {
 func register(name string, filter func(text string, d *dialects.Dialect) string) {
 	_ = pongo2.RegisterFilter(name, func(in, argument *pongo2.Value) (*pongo2.Value, *pongo2.Error) {
 		d, _ := argument.Interface().(*dialects.Dialect)
-		items, isList := in.Interface().([]string)
-		if !isList {
-			return pongo2.AsValue(filter(in.String(), d)), nil
+		switch given := in.Interface().(type) {
+		case string:
+			return pongo2.AsValue(filter(given, d)), nil
+		case []string:
+			converted := make([]string, len(given))
+			for i, item := range given {
+				converted[i] = filter(item, d)
+			}
+			return pongo2.AsValue(strings.Join(converted, ", ")), nil
 		}
-		converted := make([]string, len(items))
-		for i, item := range items {
-			converted[i] = filter(item, d)
-		}
-		return pongo2.AsValue(strings.Join(converted, ", ")), nil
+		return pongo2.AsValue(filter(in.String(), d)), nil
 	})
 }
 
@@ -168,26 +170,46 @@ func (p place) hold(write tag) tag {
 }
 
 func parsePut(_ *pongo2.Parser, _ *pongo2.Token, arguments *pongo2.Parser) (pongo2.INodeTag, *pongo2.Error) {
-	at := placeOf(arguments)
+	at, variable := placeOf(arguments), ""
+	if arguments.Remaining() == 1 && arguments.PeekType(pongo2.TokenIdentifier) != nil {
+		variable = arguments.Current().Val
+	}
 	expression, err := arguments.ParseExpression()
 	if err == nil && arguments.Remaining() > 0 {
 		err = arguments.Error("this follows a whole expression", nil)
 	}
 	return at.hold(func(ctx *pongo2.ExecutionContext, out *fragment) *pongo2.Error {
+		w := writerOf(ctx)
+		if variable != "" { // as most are, and evaluating one takes reflection
+			held, isPrivate := ctx.Private[variable]
+			if !isPrivate {
+				held = ctx.Public[variable]
+			}
+			if w.put(held, out) {
+				return nil
+			}
+		}
 		value, err := expression.Evaluate(ctx)
-		if err != nil {
-			return err
+		if err == nil && !w.put(value.Interface(), out) {
+			out.writeSQL(value.String(), w.dialect.Syntax)
 		}
-		switch v := value.Interface().(type) {
-		case fragment:
-			*out = append(*out, v...)
-		case *name:
-			*out = append(*out, v.sql...)
-		default:
-			out.writeSQL(value.String(), writerOf(ctx).dialect.Syntax)
-		}
-		return nil
+		return err
 	}), err
+}
+
+// put adds a template's value to out, and reports false if it is not SQL or text.
+func (w *writer) put(value any, out *fragment) bool {
+	switch v := value.(type) {
+	case fragment:
+		*out = append(*out, v...)
+	case *name:
+		*out = append(*out, v.sql...)
+	case string:
+		out.writeSQL(v, w.dialect.Syntax)
+	default:
+		return false
+	}
+	return true
 }
 
 func parseUse(_ *pongo2.Parser, start *pongo2.Token, arguments *pongo2.Parser) (pongo2.INodeTag, *pongo2.Error) {
@@ -207,9 +229,9 @@ func parseUse(_ *pongo2.Parser, start *pongo2.Token, arguments *pongo2.Parser) (
 		}
 	}
 	return at.hold(func(ctx *pongo2.ExecutionContext, out *fragment) *pongo2.Error {
-		inner, w := *ctx, writerOf(ctx)
-		inner.Private = w.newScope()
-		defer w.endScope(inner.Private)
+		w := writerOf(ctx)
+		inner := w.newScope()
+		defer w.endScope(inner)
 		maps.Copy(inner.Private, ctx.Private)
 		for key, expression := range given {
 			value, err := expression.Evaluate(ctx)
@@ -218,7 +240,7 @@ func parseUse(_ *pongo2.Parser, start *pongo2.Token, arguments *pongo2.Parser) (
 			}
 			inner.Private[key] = value
 		}
-		return executeTemplate(&inner, name.Val, start, out)
+		return executeTemplate(inner, name.Val, start, out)
 	}), nil
 }
 

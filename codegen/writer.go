@@ -22,8 +22,8 @@ type writer struct {
 	context   pongo2.ExecutionContext // its public variables are those that every template can read
 
 	statements    []planned
-	pieces        fragment         // the space that the statements' pieces lie in
-	scopes        []pongo2.Context // empty, for the variables of a template
+	pieces        fragment                   // the space that the statements' pieces lie in
+	scopes        []*pongo2.ExecutionContext // spare, for templates to run in
 	inTransaction bool
 	err           error
 }
@@ -47,26 +47,32 @@ func writing(d *dialects.Dialect, work func(*writer)) error {
 	if err != nil {
 		return err
 	}
+	public := w.context.Public
+	if public == nil {
+		public = pongo2.Context{}
+	}
+	defer clear(public)
 	*w = writer{dialect: d, templates: libraryOf(d), context: outermost, statements: w.statements[:0], pieces: w.pieces[:0], scopes: w.scopes}
-	w.context.Public = w.newScope()
-	defer w.endScope(w.context.Public)
-	w.context.Public["d"], w.context.Public[writerKey] = d, w
+	w.context.Public, public["d"], public[writerKey] = public, d, w
 	work(w)
 	return w.err
 }
 
-func (w *writer) newScope() pongo2.Context {
+// newScope returns a context with the public variables, and none of its own.
+func (w *writer) newScope() *pongo2.ExecutionContext {
 	last := len(w.scopes) - 1
 	if last < 0 {
-		return pongo2.Context{}
+		scope := w.context
+		scope.Private = pongo2.Context{}
+		return &scope
 	}
 	scope := w.scopes[last]
 	w.scopes = w.scopes[:last]
 	return scope
 }
 
-func (w *writer) endScope(scope pongo2.Context) {
-	clear(scope)
+func (w *writer) endScope(scope *pongo2.ExecutionContext) {
+	clear(scope.Private)
 	w.scopes = append(w.scopes, scope)
 }
 
@@ -78,11 +84,10 @@ func (w *writer) execute(template string, in input, out *fragment) {
 	if w.err = cmp.Or(w.err, err); w.err != nil {
 		return
 	}
-	ctx := w.context
-	ctx.Private = w.newScope()
-	defer w.endScope(ctx.Private)
+	ctx := w.newScope()
+	defer w.endScope(ctx)
 	bind(ctx.Private, in)
-	if err := nodes.Execute(&ctx, out); err != nil {
+	if err := nodes.Execute(ctx, out); err != nil {
 		w.err = fmt.Errorf("the template %s: %w", template, err)
 	}
 }

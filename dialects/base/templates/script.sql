@@ -32,9 +32,9 @@ having count(*) > 0;
 
 {## test ##}
 select
-    {{ test.FailCalc }} as failures,
-    {{ test.FailCalc }} {{ test.WarnIf }} as should_warn,
-    {{ test.FailCalc }} {{ test.ErrorIf }} as should_error
+    {{ fail_calc }} as failures,
+    {{ fail_calc }} {{ warn_if }} as should_warn,
+    {{ fail_calc }} {{ error_if }} as should_error
 from (
 {{ query }}
 ) dbt_internal_test;

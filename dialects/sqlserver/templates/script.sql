@@ -25,9 +25,9 @@ if exists (
 {## test ##}
 {% with_first %}
 select
-    {{ test.FailCalc }} as failures,
-    cast(case when {{ test.FailCalc }} {{ test.WarnIf }} then 1 else 0 end as bit) as should_warn,
-    cast(case when {{ test.FailCalc }} {{ test.ErrorIf }} then 1 else 0 end as bit) as should_error
+    {{ fail_calc }} as failures,
+    cast(case when {{ fail_calc }} {{ warn_if }} then 1 else 0 end as bit) as should_warn,
+    cast(case when {{ fail_calc }} {{ error_if }} then 1 else 0 end as bit) as should_error
 from (
 {{ query }}
 ) dbt_internal_test{% endwith_first %};
