@@ -92,6 +92,10 @@ func (o *Options) Selection() selection.Options {
 	}
 }
 
+// maySketch is false if an earlier manifest decides the selection or the names of nodes, or if no manifest is made.
+// Sketches serve only the options that they were made with, so such a compile finds none either.
+func (o *Options) maySketch() bool { return o.State == "" && !o.Defer && !o.isAside() }
+
 // isAside reports whether a query or a macro takes the place of the selection, so that nothing is planned or written.
 func (o *Options) isAside() bool { return o.Inline != "" || o.Operation != "" }
 

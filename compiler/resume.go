@@ -71,7 +71,7 @@ func (r *resumption) compile() *Result {
 
 // finish compiles, and meanwhile sketches the graph, since a small selection leaves a core idle.
 func (r *resumption) finish(l *linked) *Result {
-	if l.Graph == nil || l.wrongEdges.HasErrors() || !r.keeps(l.Graph) {
+	if l.Graph == nil || l.wrongEdges.HasErrors() || !r.options.maySketch() || !r.keeps(l.Graph) {
 		return l.compileAll()
 	}
 	sketches := sync.OnceValue(func() *sketch.Graph { return sketch.Of(l.Graph, r.earlier) })

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"errors"
-	"hash/crc32"
 	"slices"
 
 	"drydock/compiler/graph"
@@ -24,7 +23,7 @@ type Place struct {
 	Length int
 	// Time and Query are the fields that belong to one run. Query is empty if the node has none.
 	Time, Query Stretch
-	Sum         uint32 // of all else
+	Sum         output.Checksum // of all else
 	// Rows is the checksum of a seed's file, which loading does not read.
 	Rows string
 }
@@ -52,11 +51,8 @@ func (p Place) lasting(text []byte) (first, second, third []byte) {
 	return text[:p.Time.From], text[p.Time.To:p.Query.From], text[p.Query.To:]
 }
 
-func sumOf(parts ...[]byte) (sum uint32) {
-	for _, part := range parts {
-		sum = crc32.Update(sum, crc32.IEEETable, part)
-	}
-	return sum
+func sumOf(first, second, third []byte) output.Checksum {
+	return output.Checksum(0).With(first).With(second).With(third)
 }
 
 // placing is the state of one piece of a manifest. Its space serves later ones too.

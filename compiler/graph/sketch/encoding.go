@@ -6,6 +6,7 @@ import (
 
 	"drydock/compiler/graph/manifest"
 	"drydock/internal/borrow"
+	"drydock/internal/output"
 )
 
 // Append adds g to data, in a form that only the same program reads.
@@ -34,7 +35,7 @@ func Read(data []byte) *Graph {
 	g.Manifest = manifest.Layout{Size: int64(r.number()), Places: make([]manifest.Place, r.number())}
 	stretch := func() manifest.Stretch { return manifest.Stretch{From: r.number(), To: r.number()} }
 	for i := range g.Manifest.Places {
-		g.Manifest.Places[i] = manifest.Place{Start: int64(r.number()), Length: r.number(), Time: stretch(), Query: stretch(), Sum: uint32(r.number()), Rows: r.text()}
+		g.Manifest.Places[i] = manifest.Place{Start: int64(r.number()), Length: r.number(), Time: stretch(), Query: stretch(), Sum: output.Checksum(r.number()), Rows: r.text()}
 	}
 	return g
 }

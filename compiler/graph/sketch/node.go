@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"slices"
 	"sync"
 
 	"drydock/compiler/graph"
@@ -11,18 +12,15 @@ import (
 	"drydock/internal/borrow"
 )
 
-// configKinds has the kinds of node that a sketch can stand for. The others are too rare to be worth it.
-var configKinds = map[project.Kind]config.Kind{
-	project.Model: config.Model, project.Seed: config.Seed, project.Test: config.Test, project.Source: config.Source,
-}
+// sketchedKinds are those that a sketch can stand for. The others are too rare to be worth it.
+var sketchedKinds = []project.Kind{project.Model, project.Seed, project.Test, project.Source}
 
 // textSettings are those that a sketch has beside enabled, store_failures and tags.
 var textSettings = [...]string{"materialized", "access", "group"}
 
 // isAlwaysParsed reports whether linking or selecting may read more of n than its sketch has.
 func isAlwaysParsed(n *graph.Node) bool {
-	_, known := configKinds[n.Kind]
-	return !known || n.AlwaysParsed || n.IsEmpty() || !n.Version.IsZero() || len(n.References) > 0
+	return !slices.Contains(sketchedKinds, n.Kind) || n.AlwaysParsed || n.IsEmpty() || !n.Version.IsZero() || len(n.References) > 0
 }
 
 func encodePage(nodes []*graph.Node) string {
@@ -133,7 +131,7 @@ func (s settings) config() config.Config {
 	for i, key := range textSettings {
 		all = append(all, config.Setting{Key: key, Value: value.StrOrNone(s.texts[i])})
 	}
-	return config.New(configKinds[s.kind]).With(all...)
+	return config.New(s.kind.ConfigKind()).With(all...)
 }
 
 func (r *reader) relation() dialects.Relation {

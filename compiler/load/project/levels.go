@@ -48,6 +48,11 @@ var sections = []section{
 	{Group, config.Group, []string{"groups"}},
 }
 
+// ConfigKind says which keys the config of such a resource has. An unknown kind has a model's.
+func (k Kind) ConfigKind() config.Kind {
+	return sections[max(slices.IndexFunc(sections, func(s section) bool { return s.kind == k }), 0)].config
+}
+
 func (l *loader) readLevels(settings, written *yaml.Node) map[Kind]*level {
 	levels := make(map[Kind]*level, len(sections))
 	for _, s := range sections {

@@ -37,12 +37,12 @@ type Printed struct {
 
 type note struct {
 	Printed
-	Inputs  inputs
-	Outputs outputs
+	inputs  inputs
+	outputs outputs
 }
 
 func (n note) pack() packed {
-	return pack(n.Stdout, n.Stderr, []byte{byte(n.Status)}, n.Inputs.Questions, n.Inputs.Answers[:], n.Outputs.Paths, n.Outputs.Checksums[:])
+	return pack(n.Stdout, n.Stderr, []byte{byte(n.Status)}, n.inputs.questions, n.inputs.answers[:], n.outputs.paths, n.outputs.checksums[:])
 }
 
 func unpackNote(p packed) note {
@@ -81,7 +81,7 @@ func (c *Cache) Recall() (Printed, bool) {
 		return Printed{}, false
 	}
 	last := unpackNote(found.content)
-	return last.Printed, last.Inputs.hold(c.options.Files, found.written) && last.Outputs.hold(c.dir())
+	return last.Printed, last.inputs.hold(c.options.Files, found.written) && last.outputs.hold(c.dir())
 }
 
 // A Describer says what to print of a result, and of the error in writing it, if there was one.

@@ -19,8 +19,8 @@ import (
 
 // inputs is every question that a compile asked of the file system, and the digest of all the answers.
 type inputs struct {
-	Questions list
-	Answers   digest
+	questions list
+	answers   digest
 }
 
 type digest = [sha256.Size]byte
@@ -136,8 +136,8 @@ func digestsOf(answers []answer) []byte {
 
 // loadedFiles is what a project was loaded from. Unlike [inputs] it has a digest for each answer, and so can tell which files have changed.
 type loadedFiles struct {
-	Questions digest
-	Answers   []byte
+	questions digest
+	answers   []byte
 }
 
 func loadedOf(answers []answer) loadedFiles {
@@ -146,11 +146,11 @@ func loadedOf(answers []answer) loadedFiles {
 
 // changedIn returns the files that have another content now, which is made from answers, or false if more has changed.
 func (l loadedFiles) changedIn(now loadedFiles, answers []answer) (filenames []string, ok bool) {
-	if l.Questions != now.Questions {
+	if l.questions != now.questions {
 		return nil, false
 	}
 	for i, a := range answers {
-		if a.digest != digest(l.Answers[i*sha256.Size:]) {
+		if a.digest != digest(l.answers[i*sha256.Size:]) {
 			filename, isRead := strings.CutPrefix(a.question, content)
 			if filenames = append(filenames, filename); !isRead {
 				return nil, false
@@ -162,7 +162,7 @@ func (l loadedFiles) changedIn(now loadedFiles, answers []answer) (filenames []s
 
 // hold reports whether system still gives the answers that it gave before a time.
 func (in inputs) hold(system files.System, noted time.Time) bool {
-	questions := in.Questions.texts()
+	questions := in.questions.texts()
 	sizes := make([]int, len(questions))
 	// Most changes show without reading. And a pipe must be left for the compile, since it can be read only once.
 	var changed atomic.Bool
@@ -189,5 +189,5 @@ func (in inputs) hold(system files.System, noted time.Time) bool {
 			_, _ = again.Stat(name)
 		}
 	})
-	return again.inputs().Answers == in.Answers
+	return again.inputs().answers == in.answers
 }

@@ -12,8 +12,8 @@ import (
 
 // outputs is the files of the target folder that a compile speaks for, and the digest of their checksums.
 type outputs struct {
-	Paths     list
-	Checksums digest
+	paths     list
+	checksums digest
 }
 
 // outputsOf describes a folder that has just been written to. layout is empty if the manifest was left alone.
@@ -31,7 +31,7 @@ func outputsOf(dir string, layout manifest.Layout, written []output.File) output
 
 // hold reports whether the files in dir are as they were.
 func (out outputs) hold(dir string) bool {
-	return out.Checksums == combined(output.Checksums(dir, out.Paths.texts()))
+	return out.checksums == combined(output.Checksums(dir, out.paths.texts()))
 }
 
 func combined(sums []output.Checksum) digest {

@@ -26,15 +26,9 @@ func (c *Cache) sketchesFile() sealed {
 	return sealed{dir: c.dir(), name: SketchesName, options: o}
 }
 
-// maySketch is false if an earlier manifest decides the selection or the names of nodes, or if no manifest is made.
-func (c *Cache) maySketch() bool {
-	o := &c.options
-	return o.State == "" && !o.Defer && o.Inline == "" && o.Operation == ""
-}
-
 // mayResume is false if every node is going to be parsed, or if there is plainly nothing to go on from.
 func (c *Cache) mayResume() bool {
-	return c.maySketch() && (len(c.options.Select) > 0 || c.options.Selector != "") && c.sketchesFile().stat() != nil
+	return (len(c.options.Select) > 0 || c.options.Selector != "") && c.sketchesFile().stat() != nil
 }
 
 func (c *Cache) recallSketches() sketches {
@@ -60,7 +54,7 @@ func (a *attempt) changed() (filenames []string, ok bool) {
 }
 
 // keeps is [compiler.LastCompile.Keeps].
-func (c *Cache) keeps(g *graph.Graph) bool { return c.maySketch() && len(g.All) >= c.FewestSketched }
+func (c *Cache) keeps(g *graph.Graph) bool { return len(g.All) >= c.FewestSketched }
 
 // KeepLayout writes the sketches. Without them, the next compile is only slower.
 func (a *attempt) KeepLayout(folder *output.Folder, layout manifest.Layout) {
@@ -70,5 +64,5 @@ func (a *attempt) KeepLayout(folder *output.Folder, layout manifest.Layout) {
 		return
 	}
 	g.Manifest = layout
-	_ = a.sketchesFile().seal(folder, a.variables, g.Append(pack(a.loaded.Questions[:], a.loaded.Answers)))
+	_ = a.sketchesFile().seal(folder, a.variables, g.Append(pack(a.loaded.questions[:], a.loaded.answers)))
 }

@@ -98,7 +98,7 @@ func (v *View) completeArgument(c *Choices, d document, open call) bool {
 	case open.is("config") && last.keyword == "" && last.span.Start == c.Typed.Start:
 		kind := config.Model
 		if len(d.nodes) > 0 {
-			kind = configKinds[string(d.nodes[0].Kind)]
+			kind = d.nodes[0].Kind.ConfigKind()
 		}
 		v.completeConfig(c, kind)
 	case open.is("config") && last.keyword == "materialized" && inString:
@@ -137,11 +137,6 @@ func (v *View) completeArgument(c *Choices, d document, open call) bool {
 		return false
 	}
 	return true
-}
-
-// configKinds is keyed by dbt's resource types. Any other has a model's keys.
-var configKinds = map[string]config.Kind{
-	"seed": config.Seed, "snapshot": config.Snapshot, "test": config.Test, "data_test": config.Test, "unit_test": config.UnitTest, "source": config.Source,
 }
 
 func (v *View) completeConfig(c *Choices, kind config.Kind) {
@@ -294,7 +289,7 @@ func (v *View) completeYAML(c *Choices, d document) {
 	}
 	start, _ := lineOf(d.Text, int(c.Typed.Start))
 	before, last := strings.Trim(d.Text[start:c.Typed.Start], ` -+"'`), keys[len(keys)-1]
-	kind := configKinds[strings.TrimSuffix(keys[0], "s")]
+	kind := project.Kind(strings.TrimSuffix(keys[0], "s")).ConfigKind()
 	if slices.Contains(keys, "tests") || slices.Contains(keys, "data_tests") {
 		kind = config.Test
 	}
