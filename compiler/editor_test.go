@@ -142,6 +142,8 @@ func (e *editor) rewriteQuery(i int) {
 			"{% if execute %}{{ run_query('select max(id) from raw.events').rows[0][0] }}{% else %}0{% endif %} as top",
 			"{{ 1 if adapter.get_relation(this.database, this.schema, '"+e.anyModel()+"') else 0 }} as there",
 			"{% for c in adapter.get_columns_in_relation(this.replace_path(identifier='"+e.anyModel()+"')) %}1 as saw_{{ loop.index }}, {% endfor %}0 as seen",
+			"'{{ (adapter.get_columns_in_relation(parent) | last).dtype if execute }}' as typed",
+			"'{{ graph.nodes.get('model.shop."+e.anyModel()+"', model).config.materialized if execute }}' as made",
 			"'{{ run_started_at }}' as began", "'{{ model.description }}' as about", "{{ selected_resources | length }} as chosen",
 			"{{ log('hello ' ~ this.name, true) }}3 as three",
 		)

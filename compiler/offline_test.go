@@ -40,6 +40,33 @@ func TestAnUnknownTypeIsAnError(t *testing.T) {
 	}.try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
 }
 
+func TestAScriptChecksOnlyWhatItsTemplateReadOfTheCatalog(t *testing.T) {
+	const named, starred = "select id, 1 as one", "select *, 1 as one"
+	for _, c := range []struct{ parent, read, query, assumed string }{
+		{named, "name", "id,one", ""},
+		{named, "dtype", "integer,integer", "[{id integer} {one }]"},
+		{starred, "name", "id,note,one", "[{id } {note } {one }]"},
+		{starred, "dtype", "integer,text,integer", "[{id integer} {note text} {one integer}]"},
+		{"select 1 as id union all select cast(2 as bigint)", "dtype", "bigint", ""},
+	} {
+		result := files{
+			"models/sources.yml": sources,
+			"catalog.csv":        catalog,
+			"models/a.sql":       c.parent + " from {{ source('raw', 'events') }}",
+			"models/b.sql":       "select * from {{ ref('a') }}",
+			"models/m.sql":       "select '{{ adapter.get_columns_in_relation(ref('b')) | map(attribute='" + c.read + "') | join(',') }}'",
+		}.compile(t, compiler.Options{Catalog: "catalog.csv"})
+		result.wantQuery("m", "select '"+c.query+"'")
+		assumed := ""
+		for _, fact := range result.Node(result.Graph.Nodes[len(result.Graph.Nodes)-1]).Reads.Facts {
+			assumed += fmt.Sprint(fact.Columns)
+		}
+		if assumed != c.assumed {
+			t.Errorf("reading the %s of %q assumes %s, want %s", c.read, c.parent, assumed, c.assumed)
+		}
+	}
+}
+
 func TestAnExistingTableIsKnownFromTheCatalogAlone(t *testing.T) {
 	project := files{
 		"macros/describe.sql": describe,

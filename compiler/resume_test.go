@@ -164,3 +164,14 @@ func TestASavedCatalogNeedsOnlyTheNamesOfNodes(t *testing.T) {
 		t.Errorf("the properties of b were parsed, or the compile failed with %v", result.Err())
 	}
 }
+
+func TestTheNamesInGraphNeedNoParsing(t *testing.T) {
+	for read, parses := range map[string]bool{"graph.nodes.get('model.p.b').alias": false, "graph.nodes.get('model.p.b').config.materialized": true} {
+		project := resumable()
+		project["models/a.sql"] = "select '{{ " + read + " if execute }}' as id"
+		result := compileAgain(t, compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}, func(*compiler.Options) {})
+		if b := result.Project.Resources[1]; result.Err() != nil || b.Name != "b" || (b.PatchPath != "") != parses {
+			t.Errorf("%s: parsing the properties of b is not %v, or the compile failed with %v", read, parses, result.Err())
+		}
+	}
+}

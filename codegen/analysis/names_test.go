@@ -33,6 +33,17 @@ func TestNamesAgreesWithInfer(t *testing.T) {
 	}
 }
 
+func TestNamesTellsAnAliasFromTheRestOfAnExpression(t *testing.T) {
+	for _, dialect := range []string{"postgres", "bigquery", "snowflake", "spark", "sqlserver", "trino"} {
+		for _, item := range []string{
+			"cast(a as int) n", `abs(id) "N"`, "abs(id) isnull", "abs(id) notnull", "interval (id) day", "not (id) n", "sum(id) over () n", "(id) n",
+			"abs(id) + id", "exists (select 1) n", "case (id) when 1 then abs(id) end", "abs(id) limit",
+		} {
+			analyseEveryWay(t, dialect, "select "+item+" from t")
+		}
+	}
+}
+
 func TestNamesReadsTheArmsThatMayAddColumns(t *testing.T) {
 	dialect := lookup(t, "snowflake")
 	result := analysis.Names("select 1 as a union all select 2 union all by name select 3 as b", dialect, resolver(dialect))
