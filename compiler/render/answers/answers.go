@@ -21,7 +21,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"drydock/compiler/load/catalog"
 	"drydock/compiler/sql/constant"
@@ -125,7 +124,12 @@ func (b *Store) Ask(query, asker string) (*Answer, error) {
 }
 
 func missing(query string, unfilled source.Span) *source.Diagnostic {
-	d := source.Errorf(source.Span{}, CodeMissing, "this needs the result of a query: %s", summary(query)).Waiting(source.NeedAnswer, query).
+	const head, tail = 100, 60 // the end has the table, which is often all that tells two queries apart
+	summary := strings.Join(strings.Fields(query), " ")
+	if len(summary) > head+tail {
+		summary = strings.ToValidUTF8(summary[:head]+" ... "+summary[len(summary)-tail:], "")
+	}
+	d := source.Errorf(source.Span{}, CodeMissing, "this needs the result of a query: %s", summary).Waiting(source.NeedAnswer, query).
 		WithHint("fetch it with `drydock sync --client COMMAND`, or fill in %s from the target folder and pass it as --answers", PendingFile)
 	if !unfilled.IsZero() {
 		return d.WithNote(unfilled, "its entry here has no result yet")
@@ -155,22 +159,4 @@ func (b *Store) key(query string) string {
 		key = append(append(key, written...), 0)
 	}
 	return string(bytes.TrimRight(key, ";\x00"))
-}
-
-// summary returns query on one line, without its middle if it is long. The end has the table, which is often all that tells two queries apart.
-func summary(query string) string {
-	const head, tail = 100, 60
-	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	for reach := 4 * head; 2*reach < len(query); reach *= 2 {
-		// The cut may spoil a character, so each part needs a few bytes to spare.
-		if start, end := oneLine(query[:reach]), oneLine(query[len(query)-reach:]); len(start) > head+utf8.UTFMax && len(end) > tail+utf8.UTFMax {
-			query = start + end
-			break
-		}
-	}
-	line := oneLine(query)
-	if len(line) > head+tail {
-		return strings.ToValidUTF8(line[:head]+" ... "+line[len(line)-tail:], "")
-	}
-	return line
 }

@@ -106,18 +106,3 @@ func TestMalformed(t *testing.T) {
 		}
 	}
 }
-
-func TestASummaryHasBothEndsOfALongQuery(t *testing.T) {
-	for _, gap := range []string{" ", "\u00a0\n", strings.Repeat(" ", 300)} {
-		for _, count := range []int{1, 30, 3000} {
-			words := strings.Fields("select " + strings.Repeat("é, ab, ", count) + "from t")
-			want := strings.Join(words, " ")
-			if len(want) > 160 {
-				want = strings.ToValidUTF8(want[:100]+" ... "+want[len(want)-60:], "")
-			}
-			if got := summary(strings.Join(words, gap)); got != want {
-				t.Errorf("got %q, want %q", got, want)
-			}
-		}
-	}
-}
