@@ -160,7 +160,7 @@ func (w *writer) build(build *ir.Build) {
 		b.hooks(b.PostHooks, true)
 		b.afterHooks(b.Grants != nil || len(b.PostHooks) > 0)
 		if b.Load != nil {
-			b.emit(Guard, "after_load", schemaInput{Change: &b.Load.Schema, Typed: b.typedColumns()})
+			b.emit(Guard, "after_load", schemaInput{Change: &b.Load.Schema})
 		}
 	})
 	if b.beginsLate {

@@ -42,6 +42,8 @@ type loadInput struct {
 	// StoredNames gives the names of Load.Columns as the engine stores them, and QuotedNames as SQL.
 	// Filtering such a list is much quicker than a template's loop.
 	StoredNames, QuotedNames func() []string
+	// WithTypes gives Load.Columns with every type that is known. See [builder.typedColumns] for Typed.
+	WithTypes, Typed func() []ir.Column
 	// UpdateOnly and NeverUpdate are in lower case.
 	UpdateOnly, NeverUpdate []string
 	InWindow                func(alias string) string
@@ -59,7 +61,8 @@ func (b *builder) prepareLoad(stage *name) {
 		Passes: b.matches, Key: keyOn(b.Load.Key, sourceAlias),
 		StoredNames: func() []string { return columnNames(b.Load.Columns) },
 		QuotedNames: func() []string { return b.quoted(columnNames(b.Load.Columns)) },
-		UpdateOnly:  lowered(b.updateOnly()), NeverUpdate: lowered(never),
+		WithTypes:   b.withTypes, Typed: b.typedColumns,
+		UpdateOnly: lowered(b.updateOnly()), NeverUpdate: lowered(never),
 		InWindow: func(alias string) string { return b.inWindow(b.Load.Window, alias) },
 	})
 }
@@ -84,7 +87,6 @@ func (b *builder) inWindow(window *ir.Window, alias string) string {
 type schemaInput struct {
 	Change  *ir.SchemaChange
 	Readers []reader
-	Typed   []ir.Column // see [builder.typedColumns]
 }
 
 // columnsInput has the stored names of the columns that a load was compiled with.
@@ -103,19 +105,22 @@ func (b *builder) changeSchema(stage *name) {
 		b.emit(Upkeep, "alter_columns", in)
 	}
 	if change.AtRunTime {
-		in.Typed = b.typedColumns()
 		b.emit(Upkeep, "sync_columns", in)
 	}
 	b.emit(Guard, "check_values", in)
 }
 
+func (b *builder) withTypes() []ir.Column {
+	if b.Load.Typed != nil {
+		return b.Load.Typed()
+	}
+	return b.Load.Columns
+}
+
 // typedColumns returns the columns that the target may lack, if all of them and their types are known.
 func (b *builder) typedColumns() []ir.Column {
-	if !b.dialect.Features.AddsTypedColumns {
-		return nil
-	}
 	var typed []ir.Column
-	for _, column := range b.Load.Columns {
+	for _, column := range b.withTypes() {
 		switch {
 		case column.Type != "":
 			typed = append(typed, column)

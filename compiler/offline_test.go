@@ -180,3 +180,15 @@ func TestARenderedSettingCanAskTheWarehouse(t *testing.T) {
 			" select * from {{ ref('a') }}",
 	}.compile(t, compiler.Options{Dialect: "duckdb"}).wantInScript("m", "to 'a.parquet'")
 }
+
+func TestAStrategyGetsTheTypesOfTheWholeQuery(t *testing.T) {
+	for _, policy := range []string{"ignore", "append_new_columns"} {
+		files{
+			"macros/m.sql": "{% macro get_incremental_mine_sql(a) %}select '{{ a.dest_columns[0].data_type }} {{ 'numeric' in a.dest_columns | string }}'{% endmacro %}",
+			"models/a.yml": "models: [{name: a, config: {materialized: table, contract: {enforced: true}}, columns: [{name: id, data_type: integer}]}]",
+			"models/a.sql": "select 1 as id",
+			"models/m.sql": "{{ config(materialized='incremental', incremental_strategy='mine', on_schema_change='" + policy + "') }}" +
+				"select * from {{ ref('a') }} union all select cast(2.5 as numeric(10,2))",
+		}.compile(t, compiler.Options{Dialect: "postgres"}).wantInScript("m", "select 'numeric True'")
+	}
+}

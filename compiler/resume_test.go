@@ -166,7 +166,11 @@ func TestASavedCatalogNeedsOnlyTheNamesOfNodes(t *testing.T) {
 }
 
 func TestTheNamesInGraphNeedNoParsing(t *testing.T) {
-	for read, parses := range map[string]bool{"graph.nodes.get('model.p.b').alias": false, "graph.nodes.get('model.p.b').config.materialized": true} {
+	for read, parses := range map[string]bool{
+		"graph.nodes.get('model.p.b').alias": false,
+		"graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | map(attribute='name') | join": false,
+		"graph.nodes.get('model.p.b').config.materialized":                                                 true,
+	} {
 		project := resumable()
 		project["models/a.sql"] = "select '{{ " + read + " if execute }}' as id"
 		result := compileAgain(t, compiler.Options{ProjectDir: project.write(t), Dialect: "duckdb", Env: map[string]string{}}, func(*compiler.Options) {})

@@ -1,7 +1,7 @@
 package compiler
 
 import (
-	"slices"
+	"sync"
 
 	"drydock/codegen/analysis"
 	"drydock/codegen/ir"
@@ -21,20 +21,8 @@ func (f *formCompiler) strategy(load lower.StrategyCall, request dbt.Request) *l
 	}
 	call := dbt.Call{Point: macros.Load, Relation: load.Target, Stage: load.Temp, Query: request.Query.Value, Words: []string{load.Strategy}}
 	request.Warehouse = f.Warehouse.Around(f.node.Node, true, true)
-	callWith := func(list []ir.Column) (dbt.Reply, error) {
-		call.Columns = nil
-		for _, column := range list {
-			call.Columns = append(call.Columns, analysis.Column{Name: column.Name, Type: column.Type})
-		}
-		return f.renderer.Replace(f.node.Node, call, request)
-	}
-	if f.link != nil { // its statements run at once, so there is no second try
-		load.Columns = load.Typed()
-	}
-	reply, err := callWith(load.Columns)
-	if err != nil && !slices.Equal(load.Columns, load.Typed()) {
-		reply, err = callWith(load.Typed())
-	}
+	call.Columns, call.Typed = listed(load.Columns), sync.OnceValue(func() []analysis.Column { return listed(load.Typed()) })
+	reply, err := f.renderer.Replace(f.node.Node, call, request)
 	if !own && reply.By == nil {
 		return nil
 	}
@@ -45,4 +33,11 @@ func (f *formCompiler) strategy(load lower.StrategyCall, request dbt.Request) *l
 		result.Before, result.After = append(result.Before, plain.Before), []source.Text{plain.After}
 	}
 	return result
+}
+
+func listed(columns []ir.Column) (list []analysis.Column) {
+	for _, column := range columns {
+		list = append(list, analysis.Column{Name: column.Name, Type: column.Type})
+	}
+	return list
 }

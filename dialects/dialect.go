@@ -128,9 +128,7 @@ type Features struct {
 	LiveColumns bool `yaml:"live_columns"`
 	// LiveSchema: it can compare two tables' columns, and alter one to match.
 	LiveSchema bool `yaml:"live_schema"`
-	// AddsTypedColumns: it does that with plain ALTER statements if the types of the query's columns are known.
-	AddsTypedColumns bool `yaml:"adds_typed_columns"`
-	// AlwaysLive: it reads and alters columns on every load, whatever was known of the columns when it was compiled.
+	// AlwaysLive: it does both on every load, whatever was known of the columns when it was compiled.
 	AlwaysLive bool `yaml:"always_live"`
 	// MutableWhen limits the tables whose rows can be updated, and whose columns dropped or retyped.
 	MutableWhen Condition `yaml:"mutable_when"`

@@ -68,7 +68,9 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 		}
 		return true
 	})
+	var asked []sql.Range
 	quick := analysis.Names(text, dialect, func(name analysis.TableName) analysis.Table {
+		asked = append(asked, name.Range)
 		table := resolver(dialect)(name)
 		for i := range table.Columns {
 			table.Columns[i].Type = ""
@@ -77,6 +79,11 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 	})
 	if quick != nil && result.Understood && ((quick.Unknown == nil) != (result.Unknown == nil) || result.Unknown == nil && namesIn(quick) != namesIn(result)) {
 		t.Errorf("Names gives %q, but Infer gives %q", namesIn(quick), namesIn(result))
+	}
+	for _, at := range asked {
+		if quick != nil && !slices.ContainsFunc(quick.Reads, func(read analysis.Read) bool { return read.Name.Range == at }) {
+			t.Errorf("Names asks for %s, and does not say so", at.In(text))
+		}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // Names is a quick [Infer] for a caller that needs only the names of a query's columns. It reads a
 // CTE or subquery, and asks for a table, only if a star leads there. The tables need no types.
 //
-// Of the result only Unknown and the columns' names are to be used. It is nil if only Infer can tell them.
+// The result has only Unknown, the columns' names, and in Reads every table that those follow from. It is nil if only Infer can tell them.
 func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Result) {
 	if rules := &dialect.Columns; rules.StoredCaseWins || rules.StructUnnest != "" || rules.ColumnsFunction != "" {
 		return nil // any name may depend on a table or a type
@@ -21,12 +21,22 @@ func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Re
 		a.outline, a.quiet = outline, 1
 		if result = a.run(outline.Query); a.needsAll || outline.Problems != nil || result.Unknown != nil && result.Unknown.Table == "" {
 			result = nil
+		} else {
+			result = result.onlyNames()
 		}
 		clear(a.uses)
 		*uses = a.uses
 		spareUses.Put(uses)
 	})
 	return result
+}
+
+// onlyNames drops what skimming may have got wrong, such as a type from the first arm of a union.
+func (r *Result) onlyNames() *Result {
+	for i, column := range r.Columns {
+		r.Columns[i] = Column{Name: column.Name}
+	}
+	return &Result{Columns: r.Columns, Unknown: r.Unknown, Reads: r.Reads}
 }
 
 // skims reports whether only names are asked for.

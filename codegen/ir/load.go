@@ -29,8 +29,10 @@ type Load struct {
 
 	// Rounded, if it is set, is a select list that gives the query's values the sizes in its contract.
 	Rounded []string
-	// Columns lists what is written, or is nil if that is unknown.
+	// Columns lists what is written, or is nil if that is unknown. They may lack their types
+	// if Typed is set, which then gives them with all that are known.
 	Columns []Column
+	Typed   func() []Column
 	// Live is true if the script has to find the list when it runs. Columns is
 	// then what it will usually find.
 	Live bool

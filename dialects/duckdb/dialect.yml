@@ -72,7 +72,6 @@ features:
   binds_by_name: true
   live_columns: true
   live_schema: true
-  adds_typed_columns: true
   grants: false
 
 seed_types: {verbatim_text: true}

@@ -61,18 +61,21 @@ func (l *lowerer) modelNames() []ir.Column {
 	return l.inferNames().columns
 }
 
-// loadedColumns returns the columns of the query, with their types if the table may have to follow them.
-func (l *lowerer) loadedColumns(load *ir.Load) []ir.Column {
-	if l.needsTypes(load) {
+// loadedColumns returns the columns of the query. They have their types only if there is a table to compare those with.
+func (l *lowerer) loadedColumns() []ir.Column {
+	if l.tableColumns() != nil {
 		return l.modelColumns()
 	}
 	return l.modelNames()
 }
 
-func (l *lowerer) needsTypes(load *ir.Load) bool {
-	features := l.Dialect.Features
-	leftToScript := features.LiveSchema && !features.AddsTypedColumns
-	return load.Schema.Policy != ir.Ignore && !leftToScript && !l.waitsForTable() || l.tableColumns() != nil
+// loadedTypes is [lowerer.loadedColumns] with every type that is known. Few loads read those.
+func (l *lowerer) loadedTypes() []ir.Column {
+	names, typed := l.loadedColumns(), l.modelColumns()
+	if !slices.EqualFunc(names, typed, func(a, b ir.Column) bool { return a.Name == b.Name }) {
+		return names // the query has a fault in a part that skimming passed over
+	}
+	return typed
 }
 
 // modelColumns returns the columns that the node gives its relation, or nil if they are unknown.

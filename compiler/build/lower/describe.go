@@ -55,7 +55,7 @@ func (l *lowerer) docs(b *ir.Build) ir.Docs {
 func (l *lowerer) columnDocs(b *ir.Build) []ir.ColumnDoc {
 	actual, certain := l.builtColumns(b)
 	index := l.indexOf(actual)
-	docs := make([]ir.ColumnDoc, 0, len(l.Node.Columns))
+	var docs []ir.ColumnDoc
 	for _, column := range l.Node.Columns {
 		name := l.storedName(column)
 		if actual != nil {
@@ -68,11 +68,8 @@ func (l *lowerer) columnDocs(b *ir.Build) []ir.ColumnDoc {
 		// No statement can describe the field of a struct.
 		isField := l.Dialect.Features.NestedColumns && strings.Contains(name, ".")
 		if column.Description != "" && !isField {
-			docs = append(docs, ir.ColumnDoc{Name: name, Text: column.Description, Certain: certain})
+			docs = append(slices.Grow(docs, len(l.Node.Columns)-len(docs)), ir.ColumnDoc{Name: name, Text: column.Description, Certain: certain})
 		}
-	}
-	if len(docs) == 0 {
-		return nil
 	}
 	return docs
 }

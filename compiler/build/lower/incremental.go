@@ -19,7 +19,7 @@ func (l *lowerer) incremental(b *ir.Build) {
 	if l.Dialect.Statements.StageAsView {
 		load.Stage.Database, load.Stage.Schema = "", ""
 	}
-	if load.Schema.Policy = l.schemaPolicy(); l.Form == Existing && l.needsTypes(load) {
+	if load.Schema.Policy = l.schemaPolicy(); l.Form == Existing && l.tableColumns() != nil {
 		l.Names = nil // which would be work done twice
 	}
 	load.UpdateOnly, load.NeverUpdate = l.updatedColumns(load.Key)
@@ -42,7 +42,7 @@ func (l *lowerer) incremental(b *ir.Build) {
 			b.Watermark = nil
 		}
 		if name == "" {
-			l.planColumns(load, l.loadedColumns(load))
+			l.planLoad(load)
 			return
 		}
 	} else if l.Dialect.Strategies[name] == nil {
@@ -60,7 +60,7 @@ func (l *lowerer) incremental(b *ir.Build) {
 		return
 	}
 	load.Template = strategy.TemplateFor(load.Key.Parts != nil)
-	l.planColumns(load, l.loadedColumns(load))
+	l.planLoad(load)
 }
 
 // strategy returns the dialect's strategy of that name, or nil after reporting that it has none.

@@ -33,7 +33,7 @@ func (l *lowerer) ownLoad(chosen, usual string, load *ir.Load) string {
 	if l.Strategy == nil {
 		return usual
 	}
-	call := StrategyCall{Strategy: chosen, Target: l.Node.Relation, Temp: load.Stage, Columns: l.loadedColumns(load), Typed: l.modelColumns}
+	call := StrategyCall{Strategy: chosen, Target: l.Node.Relation, Temp: load.Stage, Columns: l.loadedColumns(), Typed: l.loadedTypes}
 	if table := l.tableColumns(); table != nil && load.Schema.Policy == ir.Ignore {
 		call.Columns, call.Typed = table, l.tableColumns
 	}

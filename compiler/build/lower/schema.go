@@ -17,6 +17,13 @@ type schemaPlanner struct {
 	model, table []ir.Column
 }
 
+// planLoad is [lowerer.planColumns] for the rows of an incremental model.
+func (l *lowerer) planLoad(load *ir.Load) {
+	if l.planColumns(load, l.loadedColumns()); l.tableColumns() == nil {
+		load.Typed = l.loadedTypes
+	}
+}
+
 // planColumns fills in the columns and the schema change of load, whose policy is set.
 func (l *lowerer) planColumns(load *ir.Load, model []ir.Column) {
 	p := schemaPlanner{l, load, model, l.tableColumns()}

@@ -59,8 +59,8 @@ func (t *Thread) Allow(extra func() int) { t.extra = extra }
 
 // Spend implements [value.Thread].
 func (t *Thread) Spend(steps int) error {
-	const mostAtOnce = math.MaxInt >> 16 // past any limit, and far from overflowing
-	if t.steps += min(steps, mostAtOnce); t.steps-t.checkedSteps < paceCheckInterval {
+	const most = math.MaxInt / 2 // past any limit, and short of overflowing
+	if t.steps = min(t.steps+min(steps, most), most); t.steps-t.checkedSteps < paceCheckInterval {
 		return nil
 	}
 	return t.checkPace()
@@ -75,8 +75,12 @@ func (t *Thread) checkPace() error {
 		return ErrStopped
 	default:
 	}
+	var elapsed time.Duration
+	if !t.began.IsZero() {
+		elapsed = time.Since(t.began)
+	}
 	times := 1
-	if t.extra != nil && (t.steps > MaxSteps || !t.began.IsZero() && time.Since(t.began) > MaxTime) {
+	if t.extra != nil && (t.steps > MaxSteps || elapsed > MaxTime) {
 		times += t.extra()
 	}
 	switch steps, duration := MaxSteps*times, MaxTime*time.Duration(times); {
@@ -88,7 +92,7 @@ func (t *Thread) checkPace() error {
 	case t.began.IsZero():
 		t.began, t.beganCPU = time.Now(), process.CPUTime()
 	// The clock alone would blame a busy or sleeping machine, and processor time alone the other threads.
-	case time.Since(t.began) > duration && process.CPUTime()-t.beganCPU > duration:
+	case elapsed > duration && process.CPUTime()-t.beganCPU > duration:
 		return t.ranAway(value.LimitErrorf("this template runs longer than the limit of %v", duration))
 	}
 	t.checkedSteps = t.steps
@@ -131,12 +135,17 @@ func (t *Thread) spendOnOperand(v value.Value) error {
 	return t.Spend(bytes/bytesReadPerStep + items/itemsPerStep)
 }
 
+// measureMade is [measure] for a result. A frozen dict was not made by the thread, and counting its entries might build them.
+func measureMade(v value.Value) (bytes, items int) {
+	if shared, _ := v.(*value.Dict); shared.IsFrozen() {
+		return 0, 1
+	}
+	return measure(v)
+}
+
 // spendOnResult charges for making v, and refuses a string that is too long.
 func (t *Thread) spendOnResult(v value.Value) error {
-	if shared, _ := v.(*value.Dict); shared.IsFrozen() { // it was not made here, and counting its entries might build them
-		return t.Spend(1)
-	}
-	bytes, items := measure(v)
+	bytes, items := measureMade(v)
 	if err := value.CheckStringSize(bytes); err != nil {
 		return err
 	}
@@ -194,7 +203,7 @@ func (t *Thread) metered(g *value.Generator) *value.Generator {
 		if err != nil {
 			return nil, err
 		}
-		bytes, items := measure(item)
+		bytes, items := measureMade(item)
 		if given += bytes + items*value.ItemBytes; given > MaxHeldBytes {
 			return nil, tooMuchHeld()
 		}

@@ -23,9 +23,10 @@ type Call struct {
 	Relation dialects.Relation
 	Kind     api.RelationType // of Relation; a table if empty
 	Query    string
-	// Stage holds the rows of Query, which has Columns. Those are nil if unknown.
+	// Stage holds the rows of Query, which has Columns. Those are nil if unknown, and Typed gives them with their types.
 	Stage   dialects.Relation
 	Columns []analysis.Column
+	Typed   func() []analysis.Column
 	// Words are short texts, such as the name of a strategy or the expressions to hash.
 	Words []string
 	Seed  *seed.Table

@@ -54,7 +54,7 @@ func (c *context) callStrategy(call Call) (*PlainLoad, error) {
 	watch.target, watch.stage, watch.columns = c.relation(call.Relation, api.Table), c.relation(call.Stage, api.Table), c.session.unknown(unknown)
 	var err error
 	if call.Columns != nil {
-		if watch.columns, err = c.columnList(c.node.Name, Listing{Columns: call.Columns}, nil); err != nil {
+		if watch.columns, err = c.columnList(c.node.Name, Listing{Columns: call.Columns, Typed: call.Typed}, nil); err != nil {
 			return nil, err
 		}
 	}

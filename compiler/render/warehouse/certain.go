@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"slices"
 
 	"drydock/codegen/analysis"
@@ -18,8 +19,21 @@ func (o *Offline) certain(n *graph.Node) *Table {
 
 // certainNames is a quicker [Offline.certain], whose columns may lack their types.
 func (o *Offline) certainNames(n *graph.Node) *Table {
-	return o.known(n).certainNames.get(o, n, reads.CertainNames, func(o *Offline) *Table { return o.certainBy(n, o.certainSkim) })
+	return o.known(n).certainNames.get(o, n, reads.CertainNames, func(o *Offline) *Table {
+		skimmed := true
+		table := o.certainBy(n, func(q *Query) *analysis.Result {
+			result := o.certainSkim(q)
+			skimmed = result != nil
+			return cmp.Or(result, unknownResult)
+		})
+		if !skimmed {
+			return o.certain(n)
+		}
+		return table
+	})
 }
+
+var unknownResult = &analysis.Result{Unknown: &analysis.Gap{}}
 
 func (o *Offline) certainBy(n *graph.Node, infer func(*Query) *analysis.Result) *Table {
 	if o.link != nil || n.Kind == project.Source || o.isKept(n) || !n.IsEphemeral() && !o.renderer.IsSelected(n) {
@@ -35,37 +49,37 @@ func (o *Offline) certainAfter(n *graph.Node, hooks []postHook, infer func(*Quer
 	}
 	return o.afterHooks(n, o.fromProject(n, func(q *Query) *analysis.Result {
 		if !n.IsEphemeral() && (len(q.Reads.Facts) > 0 || q.AskedForm) {
-			return &analysis.Result{Unknown: &analysis.Gap{}}
+			return unknownResult
 		}
 		return infer(q)
 	}), hooks...)
 }
 
-// certainResult is [Query.Columns] from what is certain. That is the usual result, if it was told no more.
+// certainResult is [Query.Columns] from what is certain. That is the usual result, unless a table had more than is certain of it.
 func (o *Offline) certainResult(q *Query) *analysis.Result {
 	before := o.builtBefore(q.Node)
-	toldMore := func(n *graph.Node, name dialects.Relation) bool {
+	isUncertain := func(n *graph.Node, name dialects.Relation) bool {
 		return !o.tableOf(n, name, before).isSame(o.certainWithin(n, before))
 	}
-	if usual := q.Columns(); o.functionsOf(q.Node) == nil && !o.readsAny(usual, toldMore) {
+	if usual := q.Columns(); o.functionsOf(q.Node) == nil && !o.readsAny(usual, isUncertain) {
 		return usual
 	}
 	return o.inferCertain(q.Text.Value, before)
 }
 
-// certainSkim is the same for [Query.Names].
+// certainSkim is the same for [Query.Names], or nil if that takes a whole inference.
 func (o *Offline) certainSkim(q *Query) *analysis.Result {
 	before := o.builtBefore(q.Node)
-	toldMore := func(n *graph.Node, name dialects.Relation) bool {
+	isUncertain := func(n *graph.Node, name dialects.Relation) bool {
 		if o.skims(n, before) {
 			return !o.names(n).hasNamesOf(o.certainNames(n))
 		}
 		return !o.tableOf(n, name, before).hasNamesOf(o.certainWithin(n, before))
 	}
-	if usual := q.skimmed(); usual != nil && !o.readsAny(usual, toldMore) {
+	if usual := q.skimmed(); usual != nil && !o.readsAny(usual, isUncertain) {
 		return usual
 	}
-	return o.certainResult(q)
+	return nil
 }
 
 // readsAny reports whether test is true of a relation that a query reads. It is given that with its node, or nil.

@@ -32,7 +32,7 @@ type Table struct {
 	afresh func() *Table      // in place of those three, if an earlier snapshot found that they are unknown
 }
 
-// isSame reports whether two tables have the very same list of columns, or none.
+// isSame reports whether two tables have the very same list of columns, or none. Lists that print alike may differ in what is vague of a type.
 func (t *Table) isSame(other *Table) bool {
 	return t.Known == other.Known && len(t.Columns) == len(other.Columns) && (len(t.Columns) == 0 || &t.Columns[0] == &other.Columns[0])
 }

@@ -57,10 +57,10 @@ func (v *view) Columns(name dialects.Relation, assume dbt.Assume) (dbt.Listing, 
 		}
 	case n != v.node && v.skims(n, v.builtBefore) && !n.IsEphemeral() && v.names(n).Known:
 		v.survey.note(name)
-		return v.modelColumns(n, doubtRelation(name, v.names(n).Columns, assume)), nil
+		return v.modelColumns(n, name, assume), nil
 	default:
 		table = v.tableOf(n, name, v.builtBefore)
-		if table.Known && n != nil && n != v.node && n.Index < v.builtBefore && (n.IsEphemeral() || v.follows(n)) {
+		if table.Known && v.findsAsBuilt(n) {
 			certain = v.certain(n)
 		}
 	}
@@ -75,11 +75,18 @@ func (v *view) Columns(name dialects.Relation, assume dbt.Assume) (dbt.Listing, 
 }
 
 // modelColumns lists the columns of a model by their names, which are all that most templates read.
-func (v *view) modelColumns(n *graph.Node, raise doubt) dbt.Listing {
-	if !v.follows(n) {
-		return namesFirst(v.names(n), nil, raise, func() (*Table, *Table) { return v.Table(n), nil })
+func (v *view) modelColumns(n *graph.Node, name dialects.Relation, assume dbt.Assume) dbt.Listing {
+	names := v.names(n)
+	raise := doubtRelation(name, names.Columns, assume)
+	if !v.findsAsBuilt(n) {
+		return namesFirst(names, nil, raise, func() (*Table, *Table) { return v.Table(n), nil })
 	}
-	return namesFirst(v.names(n), v.certainNames(n), raise, func() (*Table, *Table) { return v.Table(n), v.certain(n) })
+	return namesFirst(names, v.certainNames(n), raise, func() (*Table, *Table) { return v.Table(n), v.certain(n) })
+}
+
+// findsAsBuilt reports whether the view's node is sure to find n, which may be nil, as this run makes it.
+func (v *view) findsAsBuilt(n *graph.Node) bool {
+	return n != nil && n != v.node && n.Index < v.builtBefore && (n.IsEphemeral() || v.follows(n))
 }
 
 // unknown returns the error for columns that are unknown, except in a survey, which goes on without them.

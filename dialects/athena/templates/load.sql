@@ -33,7 +33,7 @@ when not matched{% if settings.insert_condition %} and ({{ settings.insert_condi
 {## combined ##}
 {# The new value of the column "name", by its rule: a name, or SQL with _new_ and _old_. A key is never combined. #}
 {% macro own() %}{% for pair in settings.merge_update_columns_rules %}{% if pair.Key|lower == name|lower %}{{ pair.Value }}{% endif %}{% endfor %}{% endmacro %}
-{% macro type() %}{% for column in load.Columns %}{% if column.Name == name %}{{ column.Type }}{% endif %}{% endfor %}{% endmacro %}
+{% macro type() %}{% for column in with_types() %}{% if column.Name == name %}{{ column.Type }}{% endif %}{% endfor %}{% endmacro %}
 {% macro is_key() %}{% for part in load.Key.Parts %}{% if part.On("")|lower == name|lower or part.On("") == name|quote:d %}yes{% endif %}{% endfor %}{% endmacro %}
 {% set rule = own()|default:settings.merge_update_columns_default_rule %}{% set quoted = name|quote:d %}
 {% if is_key() or rule == "replace" %}

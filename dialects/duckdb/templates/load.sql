@@ -82,8 +82,8 @@ select columns(getvariable('dbt_columns')) from {{ stage }};
 {% elif change.Policy == "ignore" %}
 {% elif change.Planned and not indexed %}
 {# check_values sees that the plan was enough. #}
-{% elif change.Policy == "append_new_columns" and typed %}
-{% for column in typed %}
+{% elif change.Policy == "append_new_columns" and not indexed and typed() %}
+{% for column in typed() %}
 alter table {{ target }} add column if not exists {{ column.Name|quote:d }} {{ column.Type }};
 {% endfor %}
 {% else %}
@@ -145,7 +145,7 @@ select 'a unique index on ' || expressions::varchar, [] from duckdb_indexes() wh
 
 {## after_load ##}
 {# The condition is that of copy_if_changed in sync_columns and alter_columns. #}
-{% if change.Policy != "fail" and change.Policy != "ignore" and (change.AtRunTime and not change.Planned and not (change.Policy == "append_new_columns" and typed) or build.Settings.indexes and (change.Drop or change.Retype)) %}
+{% if change.Policy != "fail" and change.Policy != "ignore" and (change.AtRunTime and not change.Planned and not (change.Policy == "append_new_columns" and typed()) or build.Settings.indexes and (change.Drop or change.Retype)) %}
 -- Fail if the table was copied, and the hooks have not given it all that back.
 set variable {{ target.String()|quote:d }} = (
     select error({{ "to change its columns, "|add:target.String()|literal:d }} || ' has to be copied, and would lose ' || string_agg(rule.name, ', ')
