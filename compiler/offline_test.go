@@ -40,6 +40,18 @@ func TestAnUnknownTypeIsAnError(t *testing.T) {
 	}.try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
 }
 
+func TestComparingAnUnknownTypeIsAnError(t *testing.T) {
+	compared := func(other string) files {
+		return files{
+			"models/a.sql": "select mystery() as k",
+			"models/b.sql": "select 1 as k",
+			"models/m.sql": "select '{{ adapter.get_columns_in_relation(ref('a')) == adapter.get_columns_in_relation(ref('" + other + "')) }}'",
+		}
+	}
+	compared("b").try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
+	compared("a").compile(t, compiler.Options{}).wantQuery("m", "select 'True'")
+}
+
 func TestAScriptChecksOnlyWhatItsTemplateReadOfTheCatalog(t *testing.T) {
 	const named, starred = "select id, 1 as one", "select *, 1 as one"
 	for _, c := range []struct{ parent, read, query, assumed string }{

@@ -162,7 +162,7 @@ func (c *context) column(owner string, found Listing, i int) value.Value {
 	if stored := c.native.dialect.Stored; c.dialectContext != c.native && stored(strings.ToLower(name), false) == name {
 		name = strings.ToLower(name) // a name that the target folds is one that PostgreSQL would fold too
 	}
-	return c.adapter.LateColumn(owner, name, func() string { return found.readType(i) })
+	return c.adapter.LateColumn(owner, name, func() string { return found.readType(i) }, c.session.miss)
 }
 
 func columnsInRelation(t value.Thread, _ value.Value, args value.Args) (value.Value, error) {

@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ type made struct {
 	queried, named int
 }
 
+func (s *session) miss(err error) { s.missed = cmp.Or(s.missed, err) }
+
 // firstError prefers an unknown value's error to whatever followed from reading that value.
 func (s *session) firstError(err error) error {
 	if s.missed != nil {
@@ -62,9 +65,7 @@ type unknown struct {
 func (s *session) unknown(err error) value.Value { return &unknown{s, err} }
 
 func (u *unknown) read() error {
-	if u.session.missed == nil {
-		u.session.missed = u.err
-	}
+	u.session.miss(u.err)
 	return u.err
 }
 

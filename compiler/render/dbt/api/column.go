@@ -26,6 +26,7 @@ type Column struct {
 	// nested is the whole type of a struct or an array.
 	nested   string
 	readType func() string // nil once it has its type
+	miss     func(error)   // fails the template from where no error can be returned; may be nil
 }
 
 // Column returns the column of owner, a name for messages, whose type is
@@ -51,14 +52,17 @@ func (a *Adapter) Column(owner, name, catalogType string) *Column {
 }
 
 // LateColumn is [Adapter.Column] for a type that is asked for only when a template first reads it.
-func (a *Adapter) LateColumn(owner, name string, readType func() string) *Column {
-	return &Column{adapter: a, name: name, unknownIn: owner, readType: readType}
+// miss is told if the template compares a type that is unknown.
+func (a *Adapter) LateColumn(owner, name string, readType func() string, miss func(error)) *Column {
+	return &Column{adapter: a, name: name, unknownIn: owner, readType: readType, miss: miss}
 }
 
 // typed returns c with its type, if that is known.
 func (c *Column) typed() *Column {
 	if c.readType != nil {
-		*c = *c.adapter.Column(c.unknownIn, c.name, c.readType())
+		whole := c.adapter.Column(c.unknownIn, c.name, c.readType())
+		whole.miss = c.miss
+		*c = *whole
 	}
 	return c
 }
@@ -107,7 +111,18 @@ func (c *Column) Repr() string {
 // Equal implements [value.Equaler].
 func (c *Column) Equal(other value.Value) bool {
 	o, ok := other.(*Column)
-	return ok && c.name == o.name && c.typed().unknownIn == o.typed().unknownIn && c.Repr() == o.Repr()
+	if !ok || c.name != o.name {
+		return false
+	}
+	if c.typed().unknownIn == o.typed().unknownIn { // both are known, or they are the same column
+		return c.Repr() == o.Repr()
+	}
+	for _, side := range [...]*Column{c, o} {
+		if err := side.checkKnown(); err != nil && side.miss != nil {
+			side.miss(err)
+		}
+	}
+	return false
 }
 
 // Attr implements [value.HasAttrs].
