@@ -1,31 +1,17 @@
 package yaml
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // A cursor turns the YAML library's lines and columns into byte offsets. It
 // only moves forward, so a whole file costs one pass, however long its lines.
 type cursor struct {
 	text                 string
 	offset, line, column int
-	plainBreaks          bool // every line ends in \n
 }
 
-func newCursor(text string) cursor {
-	has := func(lineBreak string) bool { return strings.Contains(text, lineBreak) }
-	return cursor{text: text, line: 1, column: 1, plainBreaks: !has("\u0085") && !has("\u2028") && !has("\u2029")}
-}
+func newCursor(text string) cursor { return cursor{text: text, line: 1, column: 1} }
 
 func (c *cursor) seek(line, column int) int {
-	for c.plainBreaks && c.line < line {
-		length := strings.IndexByte(c.text[c.offset:], '\n')
-		if length < 0 {
-			break
-		}
-		c.offset, c.line, c.column = c.offset+length+1, c.line+1, 1
-	}
 	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column) {
 		r, size := rune(c.text[c.offset]), 1
 		if r >= utf8.RuneSelf {

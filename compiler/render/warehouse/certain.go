@@ -55,39 +55,29 @@ func (o *Offline) certainAfter(n *graph.Node, hooks []postHook, infer func(*Quer
 	}), hooks...)
 }
 
-// certainResult is [Query.Columns] from what is certain. That is the usual result, unless a table had more than is certain of it.
+// certainResult is [Query.Columns] from what is certain.
 func (o *Offline) certainResult(q *Query) *analysis.Result {
-	before := o.builtBefore(q.Node)
-	isUncertain := func(n *graph.Node, name dialects.Relation) bool {
-		return !o.tableOf(n, name, before).isSame(o.certainWithin(n, before))
-	}
-	if usual := q.Columns(); o.functionsOf(q.Node) == nil && !o.readsAny(usual, isUncertain) {
-		return usual
-	}
-	return o.inferCertain(q.Text.Value, before)
+	return o.inferCertain(q.Text.Value, o.builtBefore(q.Node))
 }
 
-// certainSkim is the same for [Query.Names], or nil if that takes a whole inference.
+// certainSkim returns [Query.Names] if the names of every table that it read are certain, and else nil.
 func (o *Offline) certainSkim(q *Query) *analysis.Result {
-	before := o.builtBefore(q.Node)
-	isUncertain := func(n *graph.Node, name dialects.Relation) bool {
+	before, usual := o.builtBefore(q.Node), q.skimmed()
+	isUncertain := func(read analysis.Read) bool {
+		name, ok := o.relationNamed(read.Name)
+		if !ok {
+			return false
+		}
+		n := o.nodeNamed(name)
 		if o.skims(n, before) {
 			return !o.names(n).hasNamesOf(o.certainNames(n))
 		}
 		return !o.tableOf(n, name, before).hasNamesOf(o.certainWithin(n, before))
 	}
-	if usual := q.skimmed(); usual != nil && !o.readsAny(usual, isUncertain) {
-		return usual
+	if usual == nil || slices.ContainsFunc(usual.Reads, isUncertain) {
+		return nil
 	}
-	return nil
-}
-
-// readsAny reports whether test is true of a relation that a query reads. It is given that with its node, or nil.
-func (o *Offline) readsAny(result *analysis.Result, test func(*graph.Node, dialects.Relation) bool) bool {
-	return slices.ContainsFunc(result.Reads, func(read analysis.Read) bool {
-		name, ok := o.relationNamed(read.Name)
-		return ok && test(o.nodeNamed(name), name)
-	})
+	return usual
 }
 
 func (o *Offline) inferCertain(query string, builtBefore int) *analysis.Result {

@@ -25,7 +25,7 @@ func namesFirst(names, certainNames *Table, raise doubt, typed func() (table, ce
 		raise(-1, "")
 	}
 	tables := sync.OnceValues(func() (table, certain *Table) {
-		if table, certain = typed(); !table.hasNamesOf(names) {
+		if table, certain = typed(); !table.hasNamesOf(names) { // its query has a fault in a part that skimming passed over
 			table = &Table{Known: true, Columns: withoutTypes(names.Columns)}
 		}
 		if !names.hasNamesOf(certain) {

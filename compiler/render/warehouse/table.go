@@ -32,11 +32,6 @@ type Table struct {
 	afresh func() *Table      // in place of those three, if an earlier snapshot found that they are unknown
 }
 
-// isSame reports whether two tables have the very same list of columns, or none. Lists that print alike may differ in what is vague of a type.
-func (t *Table) isSame(other *Table) bool {
-	return t.Known == other.Known && len(t.Columns) == len(other.Columns) && (len(t.Columns) == 0 || &t.Columns[0] == &other.Columns[0])
-}
-
 // hasNamesOf reports whether two tables have columns of the same names, or none. other may be nil.
 func (t *Table) hasNamesOf(other *Table) bool {
 	return other != nil && t.Known == other.Known &&
