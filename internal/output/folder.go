@@ -112,10 +112,13 @@ func (f *Folder) Draft(name string, write func(io.Writer) error) error {
 
 // Publish is the second half. If something has failed, it removes the draft instead, and returns that error.
 func (f *Folder) Publish(name string, failed error) error {
-	if failed != nil {
-		return errors.Join(failed, f.Remove(name+draftSuffix))
+	draft := name + draftSuffix
+	if failed == nil && !f.swap(draft, name) {
+		if failed = f.root.Rename(draft, name); failed == nil {
+			return nil
+		}
 	}
-	return f.root.Rename(name+draftSuffix, name)
+	return errors.Join(failed, f.Remove(draft))
 }
 
 // Sync makes the folder hold files, and removes what an earlier Sync wrote,

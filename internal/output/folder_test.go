@@ -1,6 +1,7 @@
 package output
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -68,6 +69,32 @@ func TestSyncLeavesUnchangedFilesAlone(t *testing.T) {
 		if info, err := os.Stat(path); err != nil || !info.ModTime().Equal(past) || info.Size() != int64(size) {
 			t.Errorf("a file of %d bytes was written again: %v", size, err)
 		}
+	}
+}
+
+func TestReplaceTouchesOnlyTheName(t *testing.T) {
+	dir := t.TempDir()
+	folder, err := Open(dir)
+	must(t, err)
+	defer func() { must(t, folder.Close()) }()
+	replace := func(name, text string) error {
+		return folder.Replace(name, func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		})
+	}
+	must(t, replace("file", "old"))
+	must(t, os.Link(filepath.Join(dir, "file"), filepath.Join(dir, "copy")))
+	must(t, os.Symlink("copy", filepath.Join(dir, "link")))
+	must(t, os.Mkdir(filepath.Join(dir, "folder"), 0o777))
+	must(t, replace("file", "new"))
+	must(t, replace("link", "new"))
+	if replace("folder", "new") == nil {
+		t.Error("a folder was replaced")
+	}
+	want := map[string]string{"file": "new", "copy": "old", "link": "new", "folder/": ""}
+	if diff := cmp.Diff(want, contents(t, dir)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package output
+
+func (*Folder) swap(_, _ string) bool { return false }
