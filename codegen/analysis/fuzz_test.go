@@ -68,22 +68,28 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 		}
 		return true
 	})
-	var asked []sql.Range
-	quick := analysis.Names(text, dialect, func(name analysis.TableName) analysis.Table {
-		asked = append(asked, name.Range)
+	untyped := func(name analysis.TableName) analysis.Table {
 		table := resolver(dialect)(name)
 		for i := range table.Columns {
 			table.Columns[i].Type = ""
 		}
 		return table
-	})
-	if quick != nil && result.Understood && ((quick.Unknown == nil) != (result.Unknown == nil) || result.Unknown == nil && namesIn(quick) != namesIn(result)) {
+	}
+	quick := analysis.Names(text, dialect, untyped)
+	if quick == nil {
+		return
+	}
+	if result.Understood && ((quick.Unknown == nil) != (result.Unknown == nil) || result.Unknown == nil && namesIn(quick) != namesIn(result)) {
 		t.Errorf("Names gives %q, but Infer gives %q", namesIn(quick), namesIn(result))
 	}
-	for _, at := range asked {
-		if quick != nil && !slices.ContainsFunc(quick.Reads, func(read analysis.Read) bool { return read.Name.Range == at }) {
-			t.Errorf("Names asks for %s, and does not say so", at.In(text))
+	fromReads := analysis.Names(text, dialect, func(name analysis.TableName) analysis.Table {
+		if slices.ContainsFunc(quick.Reads, func(read analysis.Read) bool { return read.Name.Range == name.Range }) {
+			return untyped(name)
 		}
+		return analysis.Table{}
+	})
+	if fromReads == nil || namesIn(fromReads) != namesIn(quick) {
+		t.Error("the names follow from a table that is not among the reads")
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 	"drydock/parser/sql"
 )
 
-// Names is a quick [Infer] for a caller that needs only the names of a query's columns. It reads a
-// CTE or subquery, and asks for a table, only if a star leads there. The tables need no types.
+// Names is a quick [Infer] for a caller that needs only the names of a query's columns. The tables need no types.
+// If the query can be skimmed, it reads a CTE or subquery, and asks for a table, only where a star leads.
 //
-// The result has only Unknown, the columns' names, and in Reads every table that those follow from. It is nil if only Infer can tell them.
+// The result has only Unknown, the columns' names, and in Reads every table that those follow from. It is nil if they may depend on types.
 func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Result) {
 	if rules := &dialect.Columns; rules.StoredCaseWins || rules.StructUnnest != "" || rules.ColumnsFunction != "" {
 		return nil // any name may depend on a table or a type
@@ -19,16 +19,20 @@ func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Re
 		uses := spareUses.Get().(*[]use)
 		a := newAnalyser(outline.Query, dialect, resolve, (*uses)[:0])
 		a.outline, a.quiet = outline, 1
-		if result = a.run(outline.Query); a.needsAll || outline.Problems != nil || result.Unknown != nil && result.Unknown.Table == "" {
+		if result = a.run(outline.Query); a.needsAll || outline.Problems != nil {
 			result = nil
-		} else {
-			result = result.onlyNames()
 		}
 		clear(a.uses)
 		*uses = a.uses
 		spareUses.Put(uses)
 	})
-	return result
+	if result == nil { // reading all of one query still spares typing every query upstream
+		sql.Lend(text, dialect.Syntax, func(tree *sql.Query) { result = Infer(tree, dialect, resolve) })
+	}
+	if result.Unknown != nil && result.Unknown.Table == "" {
+		return nil
+	}
+	return result.onlyNames()
 }
 
 // onlyNames drops what skimming may have got wrong, such as a type from the first arm of a union.

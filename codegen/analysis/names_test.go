@@ -27,6 +27,19 @@ func TestNamesReadsOnlyWhatAStarLeadsTo(t *testing.T) {
 	}
 }
 
+func TestNamesNeedsNoTypesForAQueryThatCannotBeSkimmed(t *testing.T) {
+	dialect := lookup(t, "trino")
+	for text, want := range map[string]string{
+		"with recursive r(n) as (select 1 union all select n + 1 from r) select * from r, t":           "n; id; a; b",
+		"select a, 1 + 1 as two from t match_recognize (order by id pattern (x+) define x as a > 0) m": "a; two",
+	} {
+		analyseEveryWay(t, "trino", text)
+		if result := analysis.Names(text, dialect, resolver(dialect)); result == nil || namesIn(result) != want {
+			t.Errorf("%s\n got %+v\nwant %s", text, result, want)
+		}
+	}
+}
+
 func TestNamesAgreesWithInfer(t *testing.T) {
 	for _, c := range names {
 		analyseEveryWay(t, c.dialect, c.text)
