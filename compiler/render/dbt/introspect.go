@@ -218,5 +218,5 @@ func columnsInQuery(t value.Thread, _ value.Value, args value.Args) (value.Value
 	}
 	c := contextOf(t)
 	found, err := c.Warehouse.QueryColumns(query, c.assume())
-	return c.columnList("the query", found, err)
+	return c.columnList(api.AnyQuery, found, err)
 }

@@ -14,6 +14,9 @@ import (
 // CodeUnknownType marks a template's reading of a type that could not be worked out.
 const CodeUnknownType source.Code = "unknown-type"
 
+// AnyQuery is the owner of a query's columns. Unlike a relation's name, it does not tell which.
+const AnyQuery = "the query"
+
 // A Column is the template's value for one column of a relation or query.
 type Column struct {
 	adapter *Adapter
@@ -114,7 +117,7 @@ func (c *Column) Equal(other value.Value) bool {
 	if !ok || c.name != o.name {
 		return false
 	}
-	if c.typed().unknownIn == o.typed().unknownIn { // both are known, or they are the same column
+	if owner := c.typed().unknownIn; c == o || owner == o.typed().unknownIn && owner != AnyQuery { // both are known, or they are the same column
 		return c.Repr() == o.Repr()
 	}
 	for _, side := range [...]*Column{c, o} {
