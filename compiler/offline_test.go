@@ -40,6 +40,17 @@ func TestAnUnknownTypeIsAnError(t *testing.T) {
 	}.try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
 }
 
+func TestAStructsFieldsComeFromItsModelAndNotFromAnOlderCatalog(t *testing.T) {
+	for _, query := range []string{"select s.* from", "with recursive r(n) as (select 1) select s.* from r,"} {
+		files{
+			"catalog.csv":  "table_schema,table_name,column_name,data_type\nanalytics,a,s,row(old integer)\n",
+			"models/a.sql": "select cast(row(1) as row(new integer)) as s",
+			"models/b.sql": query + " {{ ref('a') }}",
+			"models/m.sql": "select '{{ adapter.get_columns_in_relation(ref('b')) | join(attribute='name') }}'",
+		}.compile(t, compiler.Options{Dialect: "trino", Schema: "analytics", Catalog: "catalog.csv"}).wantQuery("m", "select 'new'")
+	}
+}
+
 func TestComparingAnUnknownTypeIsAnError(t *testing.T) {
 	compared := func(other string) files {
 		return files{
@@ -50,6 +61,9 @@ func TestComparingAnUnknownTypeIsAnError(t *testing.T) {
 	}
 	compared("b").try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
 	compared("a").compile(t, compiler.Options{}).wantQuery("m", "select 'True'")
+	files{
+		"models/m.sql": "{% set of = adapter.get_column_schema_from_query %}select '{{ of('select mystery() as k') == of('select other() as k') }}'",
+	}.try(t, compiler.Options{}).wantError("models/m.sql:1:", "[unknown-type]")
 }
 
 func TestAScriptChecksOnlyWhatItsTemplateReadOfTheCatalog(t *testing.T) {

@@ -68,14 +68,7 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 		}
 		return true
 	})
-	untyped := func(name analysis.TableName) analysis.Table {
-		table := resolver(dialect)(name)
-		for i := range table.Columns {
-			table.Columns[i].Type = ""
-		}
-		return table
-	}
-	quick := analysis.Names(text, dialect, untyped)
+	quick := analysis.Names(text, dialect, resolver(dialect))
 	if quick == nil {
 		return
 	}
@@ -84,7 +77,7 @@ func analyseEveryWay(t *testing.T, dialectName, text string) {
 	}
 	fromReads := analysis.Names(text, dialect, func(name analysis.TableName) analysis.Table {
 		if slices.ContainsFunc(quick.Reads, func(read analysis.Read) bool { return read.Name.Range == name.Range }) {
-			return untyped(name)
+			return resolver(dialect)(name)
 		}
 		return analysis.Table{}
 	})

@@ -7,7 +7,7 @@ import (
 	"drydock/parser/sql"
 )
 
-// Names is a quick [Infer] for a caller that needs only the names of a query's columns. The tables need no types.
+// Names is a quick [Infer] for a caller that needs only the names of a query's columns. The tables' types are ignored.
 // If the query can be skimmed, it reads a CTE or subquery, and asks for a table, only where a star leads.
 //
 // The result has only Unknown, the columns' names, and in Reads every table that those follow from. It is nil if they may depend on types.
@@ -15,6 +15,7 @@ func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Re
 	if rules := &dialect.Columns; rules.StoredCaseWins || rules.StructUnnest != "" || rules.ColumnsFunction != "" {
 		return nil // any name may depend on a table or a type
 	}
+	resolve = resolve.withoutTypes
 	sql.Skim(text, dialect.Syntax, func(outline sql.Outline) {
 		uses := spareUses.Get().(*[]use)
 		a := newAnalyser(outline.Query, dialect, resolve, (*uses)[:0])
@@ -35,12 +36,25 @@ func Names(text string, dialect *dialects.Dialect, resolve Resolver) (result *Re
 	return result.onlyNames()
 }
 
+// withoutTypes keeps a struct's fields from becoming names. A caller that has not inferred a table's types may hold outdated ones.
+func (resolve Resolver) withoutTypes(name TableName) Table {
+	table := resolve(name)
+	if slices.ContainsFunc(table.Columns, func(column Column) bool { return column.Type != "" }) {
+		table.Columns, table.Memo = keepNames(slices.Clone(table.Columns)), nil
+	}
+	return table
+}
+
+func keepNames(columns []Column) []Column {
+	for i, column := range columns {
+		columns[i] = Column{Name: column.Name}
+	}
+	return columns
+}
+
 // onlyNames drops what skimming may have got wrong, such as a type from the first arm of a union.
 func (r *Result) onlyNames() *Result {
-	for i, column := range r.Columns {
-		r.Columns[i] = Column{Name: column.Name}
-	}
-	return &Result{Columns: r.Columns, Unknown: r.Unknown, Reads: r.Reads}
+	return &Result{Columns: keepNames(r.Columns), Unknown: r.Unknown, Reads: r.Reads}
 }
 
 // skims reports whether only names are asked for.
